@@ -38,6 +38,31 @@ impl Array {
         };
         TEMPLATE.lines().map(fill).collect()
     }
+
+    /// The batch script with more arguments for sbatch as its last directive, where they override the others.
+    pub fn script_with(&self, sbatch_arguments: &[String]) -> Result<String, Error> {
+        let mut script = self.script();
+        if !sbatch_arguments.is_empty() {
+            let words = sbatch_arguments.iter().map(|argument| directive_word(argument));
+            let directive = format!("\n#SBATCH {}", words.collect::<Result<Vec<_>, _>>()?.join(" "));
+            // The first blank line ends the directives.
+            script.insert_str(script.find("\n\n").expect("the template has a body"), &directive);
+        }
+        Ok(script)
+    }
+}
+
+/// sbatch splits a directive by rules of its own, in which a backslash escapes within any quotes.
+fn directive_word(argument: &str) -> Result<String, Error> {
+    if argument.contains(char::is_control) {
+        return Err(Error::BadInput(format!("{argument:?} has a control character, which no #SBATCH line can hold")));
+    }
+    let is_plain = !argument.is_empty() && !argument.contains(|c: char| c.is_whitespace() || "\"'\\#".contains(c));
+    Ok(if is_plain {
+        argument.to_owned()
+    } else {
+        format!("\"{}\"", argument.replace('\\', r"\\").replace('"', "\\\""))
+    })
 }
 
 pub struct Launcher {

@@ -50,6 +50,8 @@ fn what_launch_prints_is_what_lies_in_deploy() {
     let file = |name| fs::read_to_string(format!("{DEPLOY}/{name}")).unwrap();
     let script = sandbox.run("launch slurm --workers 4 --cpus 8 --walltime 12h --print").expect(0).stdout;
     assert_eq!(script, file("slurm/workers.sbatch"));
+    let more = sandbox.run(r#"launch slurm --workers 4 --print -- -p idle --comment=ada's#"1""#).expect(0).stdout;
+    assert!(more.contains("=append\n#SBATCH -p idle \"--comment=ada's#\\\"1\\\"\"\n\n"), "{more}");
 
     let _coordinator = sandbox.serve("f", "");
     assert!(sandbox.run("launch kubernetes --dir f").expect(0).stdout.starts_with(&file("kubernetes/secret.yaml")));

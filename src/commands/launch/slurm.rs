@@ -75,7 +75,7 @@ pub(super) fn run(args: Args) -> Outcome {
         original_join: coordinator.as_ref().ok().filter(|_| args.via.is_none()).and_then(|it| it.original_join.clone()),
     });
     if let Some(array) = array.as_ref().filter(|_| args.print) {
-        output::write(array.script().as_bytes());
+        output::write(array.script_with(&args.sbatch_arguments)?.as_bytes());
         return Ok(Exit::Done);
     }
 
