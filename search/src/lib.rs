@@ -32,7 +32,7 @@ pub use error::{Error, nearest};
 pub use game::{Game, Opening, Outcome, Span};
 pub use math::{exp, ln};
 pub use plan::{Algorithm, Plan, Prepared, Setting, Settings, prepare};
-pub use planner::{Count, Planner, Progress, Report, Task};
+pub use planner::{Count, Family, Planner, Progress, Report, Task};
 pub use rng::Rng;
 pub use run::{Interrupted, Run};
 pub use score::{Better, Merit, Score, Solution};

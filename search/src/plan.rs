@@ -19,6 +19,8 @@ pub struct Plan {
     pub depth: Option<u32>,
     /// Solutions to improve on.
     pub from: Vec<Solution>,
+    /// Solutions whose families to keep away from.
+    pub avoid: Vec<Solution>,
     /// Opening moves that stay fixed.
     pub prefix: Option<Solution>,
     /// Each process chooses its own, so it is neither stored nor sent.

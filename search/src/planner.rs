@@ -15,6 +15,11 @@ pub trait Planner: Send {
 
     fn progress(&self, best: Option<Score>) -> Progress;
 
+    /// The best solution of each of [`Progress::families`], in the same order, and the worker that found it.
+    fn champions(&self) -> Vec<(Found, String)> {
+        Vec::new()
+    }
+
     /// Lasting bytes (protobuf) for [`Search::planner`](crate::Search::planner).
     fn save(&self) -> Vec<u8>;
 }
@@ -36,7 +41,7 @@ pub struct Report {
     pub best: Option<Found>,
 }
 
-/// What a planner knows about its hunt as a whole. Searches that never end leave it all empty.
+/// What a planner knows about its hunt as a whole.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Progress {
     /// Tree nodes visited so far.
@@ -52,6 +57,25 @@ pub struct Progress {
     pub count: Option<Count>,
     /// What the user must be told, such as two workers that disagree.
     pub warnings: Vec<String>,
+    /// The elite, best first.
+    pub families: Vec<Family>,
+}
+
+/// Solutions so alike that a search drifts from one to another. The best is the family's champion.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Family {
+    /// Counts from 1 in the order of discovery.
+    pub id: u64,
+    /// The champion's.
+    pub score: Score,
+    /// How much the champion shares with that of the best family, from 0 to 1.
+    pub likeness: f64,
+    /// The tasks that came upon this family by themselves.
+    pub finds: u64,
+    /// The tasks that were started from its champion.
+    pub restarts: u64,
+    /// It has stalled, and no more tasks start from it unless it rises again.
+    pub retired: bool,
 }
 
 impl Progress {

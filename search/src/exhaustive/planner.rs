@@ -217,6 +217,7 @@ impl Planner for Subranges {
             proved: settled,
             count: (settled && self.scope.counting).then(|| self.count()),
             warnings: disputes.clone(),
+            families: Vec::new(),
         }
     }
 
