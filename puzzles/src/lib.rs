@@ -5,6 +5,7 @@
 //! This crate is part of the `recordhunt` binary. Its Rust items are not yet offered to other programs.
 
 mod error;
+mod evidence;
 mod klondike;
 mod leaper;
 mod lights;
@@ -20,5 +21,6 @@ pub mod input;
 pub mod scene;
 
 pub use error::{Error, Illegal};
+pub use evidence::{Evidence, Overlap, Tally};
 pub use puzzle::{Claim, Credit, Puzzle, Record, Refereed, Verdict, prepare, referee};
 pub use situation::{Choice, Situation};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use recordhunt_search::{Algorithm, Better, Plan, Prepared, Score, Solution};
 
 use crate::scene::Scene;
-use crate::{Error, Illegal, Situation};
+use crate::{Error, Evidence, Illegal, Overlap, Situation};
 
 pub trait Puzzle: Send + Sync {
     /// The canonical name, such as `morpion:5T`.
@@ -77,6 +77,16 @@ pub trait Puzzle: Send + Sync {
     /// Writes a solution in one of [`Puzzle::formats`].
     fn write(&self, format: &str, _solution: &Refereed, _credit: &Credit) -> Result<String, Error> {
         Err(Error(format!("{} cannot be written as .{format}", self.name())))
+    }
+
+    /// `None` if the puzzle has no checker that runs without us.
+    fn evidence(&self, _solution: &Refereed) -> Option<Evidence> {
+        None
+    }
+
+    /// `None` if the puzzle can tell only whether two solutions are the same, by [`Verdict::identity`].
+    fn overlap(&self, _ours: &Refereed, _theirs: &Refereed) -> Option<Overlap> {
+        None
     }
 }
 

@@ -3,9 +3,11 @@
 mod board;
 mod by_hand;
 mod drawing;
+mod evidence;
 mod formats;
 mod kernel;
 mod mend;
+mod overlap;
 mod records;
 mod referee;
 mod rules;
@@ -21,7 +23,7 @@ use self::rules::Variant;
 pub(crate) use self::self_check::self_check;
 use crate::catalogue::{Family, Files};
 use crate::scene::Scene;
-use crate::{Credit, Error, Illegal, Puzzle, Record, Refereed, Situation, Verdict};
+use crate::{Credit, Error, Evidence, Illegal, Overlap, Puzzle, Record, Refereed, Situation, Verdict};
 
 pub(crate) const FAMILY: Family = Family {
     title: "Morpion Solitaire",
@@ -84,6 +86,14 @@ impl Puzzle for Morpion {
 
     fn write(&self, format: &str, solution: &Refereed, credit: &Credit) -> Result<String, Error> {
         formats::write(self.0, format, solution, credit)
+    }
+
+    fn evidence(&self, solution: &Refereed) -> Option<Evidence> {
+        Some(evidence::evidence(self.0, &solution.solution.decode().ok()?))
+    }
+
+    fn overlap(&self, ours: &Refereed, theirs: &Refereed) -> Option<Overlap> {
+        Some(overlap::overlap(self.0, &ours.solution.decode().ok()?, &theirs.solution.decode().ok()?))
     }
 
     fn situation(&self, opening: &Solution) -> Option<Result<Situation, Illegal>> {

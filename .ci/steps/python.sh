@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Installs the Python that the tests of `export --claim` run, and lints and type-checks the checker that a claim holds.
+set -euo pipefail
+
+apt_install python3 python3-venv
+tools=$PWD/target/python-tools
+python3 -m venv "$tools"
+"$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+
+"$tools/bin/ruff" check --no-cache puzzles
+"$tools/bin/ruff" format --no-cache --check puzzles/src/*/evidence/*.py
+"$tools/bin/mypy" --strict --cache-dir "$tools/mypy-cache" puzzles/src/*/evidence/*.py
