@@ -18,12 +18,16 @@ const HUNTS: &str = "hunts";
 pub(crate) fn existing(named: Option<&Path>) -> Result<PathBuf, Failure> {
     match named {
         Some(dir) if dir.join(DATABASE).exists() => Ok(dir.to_owned()),
-        Some(dir) if dir.is_dir() => Err(Failure::bad_input(format!("it has no {DATABASE}")).about(dir.display())),
+        Some(dir) if dir.is_dir() => Err(lacks_database(dir)),
         Some(dir) => Err(Failure::bad_input("there is no such folder").about(dir.display())),
         None => latest().ok_or_else(|| {
             Failure::bad_input("there is no folder under ./hunts/; name one, or start one with `recordhunt hunt`")
         }),
     }
+}
+
+pub(crate) fn lacks_database(dir: &Path) -> Failure {
+    Failure::bad_input(format!("it has no {DATABASE}")).about(dir.display())
 }
 
 /// The folder that was last written to.
@@ -62,20 +66,23 @@ pub(crate) fn create(title: &str) -> Result<PathBuf, Failure> {
     Ok(dir)
 }
 
-/// The `best.json` of the named hunt, or else of the latest, in the folder that [`existing`] finds.
-pub(crate) fn best_file(named: Option<&Path>, hunt: Option<&str>) -> Result<PathBuf, Failure> {
-    let dir = existing(named)?;
-    let status = runtime::block_on(async { Ok(Admin::open(&dir).await?.status(Page::NONE).await?) });
-    let name = match (status, hunt) {
-        (Ok(status), _) => pick(&status, hunt)?.name.clone(),
+/// The `best.json` of a folder's latest hunt.
+pub(crate) fn best_file(dir: &Path) -> Result<PathBuf, Failure> {
+    let hunt = of_hunt(&existing(Some(dir))?, None)?;
+    let file = hunt.join(BEST_FILE);
+    if file.exists() { Ok(file) } else { Err(Failure::bad_input("it has no solution yet").about(hunt.display())) }
+}
+
+/// The subfolder of the named hunt, or else of the latest. It is made only with the hunt's first solution.
+pub(crate) fn of_hunt(dir: &Path, hunt: Option<&str>) -> Result<PathBuf, Failure> {
+    let status = runtime::block_on(async { Ok(Admin::open(dir).await?.status(Page::NONE).await?) });
+    match (status, hunt) {
+        (Ok(status), _) => Ok(dir.join(&pick(&status, hunt)?.name)),
         // The solution files stay readable when the database is not.
-        (Err(_), Some(name)) => name.to_owned(),
+        (Err(_), Some(name)) => Ok(dir.join(name)),
         (Err(failure), None) => {
-            let files: Vec<_> =
-                subfolders(&dir).map(|hunt| hunt.join(BEST_FILE)).filter(|file| file.exists()).collect();
-            return <[PathBuf; 1]>::try_from(files).map(|[only]| only).map_err(|_| failure);
+            let solved: Vec<_> = subfolders(dir).filter(|hunt| hunt.join(BEST_FILE).exists()).collect();
+            <[PathBuf; 1]>::try_from(solved).map(|[only]| only).map_err(|_| failure)
         }
-    };
-    let file = dir.join(&name).join(BEST_FILE);
-    if file.exists() { Ok(file) } else { Err(Failure::bad_input("it has no solution yet").about(name)) }
+    }
 }

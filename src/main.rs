@@ -1,6 +1,7 @@
 //! The `recordhunt` command line.
 
 mod bench;
+mod claim;
 mod commands;
 mod exit;
 mod folder;

@@ -1,5 +1,6 @@
 //! The files of a hunt's folder, and the lock that gives them to one process at a time.
 
+use std::collections::HashSet;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -40,6 +41,8 @@ pub(crate) enum Readers {
 
 pub(crate) struct Folder {
     dir: PathBuf,
+    /// The hunts whose best.json this process has written or found right, and so need not read again.
+    trusted: HashSet<String>,
     /// The system lets go of it when the process ends, however it ends.
     _lock: Option<File>,
 }
@@ -53,7 +56,7 @@ impl Folder {
         let started = Instant::now();
         loop {
             match lock.try_lock() {
-                Ok(()) => return Ok(Folder { dir: dir.to_owned(), _lock: Some(lock) }),
+                Ok(()) => return Ok(Folder { dir: dir.to_owned(), trusted: HashSet::new(), _lock: Some(lock) }),
                 Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_PATIENCE => std::thread::sleep(LOCK_RETRY),
                 Err(TryLockError::WouldBlock) => {
                     let remedy = "use `recordhunt add` to give it a hunt, or `recordhunt shutdown` to end it";
@@ -69,7 +72,7 @@ impl Folder {
 
     /// A folder that is only read, and so need not be writable.
     pub(crate) fn visit(dir: &Path) -> Folder {
-        Folder { dir: dir.to_owned(), _lock: None }
+        Folder { dir: dir.to_owned(), trusted: HashSet::new(), _lock: None }
     }
 
     pub(crate) fn is_taken(dir: &Path) -> bool {
@@ -84,16 +87,18 @@ impl Folder {
         self.dir.join(hunt).join(BEST_FILE)
     }
 
-    /// Leaves a file that is already right alone, so that its date stays that of the solution.
-    pub(crate) fn write_best(&self, hunt: &str, best: &SolutionFile) -> Result<(), Error> {
+    /// Leaves alone an earlier process's file that is already right, so that its date stays that of the solution.
+    pub(crate) fn write_best(&mut self, hunt: &str, best: &SolutionFile) -> Result<(), Error> {
         let dir = self.dir.join(hunt);
         fs::create_dir_all(&dir).map_err(|cause| Error::cannot("make the folder", &dir, cause))?;
         let (path, text) = (self.best_path(hunt), best.to_json() + "\n");
-        let earlier = fs::read(&path).unwrap_or_default();
-        if earlier == text.as_bytes() {
-            return Ok(());
+        if self.trusted.insert(hunt.to_owned()) {
+            let earlier = fs::read(&path).unwrap_or_default();
+            if earlier == text.as_bytes() {
+                return Ok(());
+            }
+            set_aside_if_better(&path, &earlier, best.solution().score)?;
         }
-        set_aside_if_better(&path, &earlier, best.solution().score)?;
         replace(&path, &text, Readers::Anyone)
     }
 

@@ -1,6 +1,7 @@
 //! A hunt as a user asks for it, and the checks that make it one that can run.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,10 +13,11 @@ use recordhunt_puzzles::{Puzzle, catalogue, prepare};
 use recordhunt_results::store::HuntRow;
 use recordhunt_search::{Better, Plan, Prepared, Score, Settings, Solution};
 
-use crate::judge::{judge, timestamp};
+use crate::engine::Engine;
+use crate::folder::{self, DATABASE, Folder};
 use crate::scheduler::{Definition, Import, Planning, Terms};
 use crate::secrets::random;
-use crate::{Error, folder};
+use crate::{Error, Outside};
 
 const MAX_NAME_BYTES: usize = 100;
 const MAX_AUTHOR_BYTES: usize = 1000;
@@ -36,6 +38,7 @@ pub struct HuntRequest {
     pub count: bool,
     pub depth: Option<u32>,
     pub from: Vec<Outside>,
+    pub avoid: Vec<Outside>,
     pub prefix: Option<Solution>,
     pub time: Option<Duration>,
     pub playouts: Option<u64>,
@@ -43,21 +46,6 @@ pub struct HuntRequest {
     pub record: Option<Score>,
     pub weight: Option<u32>,
     pub author: Option<String>,
-}
-
-/// A solution found elsewhere, which no referee here has seen yet.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Outside {
-    /// What `found.from` calls it, such as its file's name.
-    pub name: String,
-    pub solution: Solution,
-}
-
-impl Outside {
-    pub(crate) fn refereed(&self, puzzle: &dyn Puzzle) -> Result<Import, Error> {
-        let solution = judge(puzzle, &self.solution, None).map_err(|illegal| Error::from(illegal).about(&self.name))?;
-        Ok(Import { name: self.name.clone(), solution, at: timestamp() })
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +95,22 @@ impl HuntRequest {
         let (puzzle, name) = self.open()?;
         self.terms(&*puzzle, None)?;
         self.build(puzzle, name).map(drop)
+    }
+
+    /// Like [`HuntRequest::check`], for a folder in which the hunt may carry on. It changes nothing there.
+    pub fn check_in(&self, dir: &Path) -> Result<(), Error> {
+        if !dir.join(DATABASE).exists() {
+            return self.check();
+        }
+        // Starting a coordinator on it will say why a folder is not to be had.
+        let Some(Ok(engine)) = (!Folder::is_taken(dir)).then(|| Engine::open_at_rest(dir, false)) else {
+            return Ok(());
+        };
+        let (puzzle, name) = self.open()?;
+        let Ok(place) = engine.scheduler.find(Some(&name)) else { return self.check() };
+        let earlier = &engine.scheduler.hunts()[place];
+        self.terms(&*puzzle, earlier.state.record)?;
+        self.check_against(&*puzzle, &earlier.definition)
     }
 
     /// The puzzle, and the hunt's name.
@@ -159,31 +163,36 @@ impl HuntRequest {
             count: self.count,
             depth: self.depth,
             from: moves_of(&imports),
+            avoid: self.avoided(&*puzzle)?,
             prefix: self.prefix.clone(),
             ..Plan::default()
         };
         let Prepared { plan, search } = prepare(&*puzzle, &plan)?;
         let row = HuntRow {
             id: u64::from_le_bytes(random()?),
-            name: name.clone(),
+            name,
             puzzle: puzzle.name(),
             puzzle_data: puzzle.data().map(str::to_owned),
             plan: v1::Plan::from(&plan).encode_to_vec(),
             signature: search.signature(),
             from_names: imports.iter().map(|import| import.name.clone()).collect(),
+            avoid_names: self.avoid.iter().map(|outside| outside.name.clone()).collect(),
         };
-        let definition =
-            Definition { id: row.id, name, puzzle, plan, signature: row.signature, from_names: row.from_names.clone() };
+        let definition = Definition::new(&row, puzzle, plan);
         if v1::Hunt::from(&definition).encoded_len() >= MESSAGE_BYTES {
-            let most = MESSAGE_BYTES >> 20;
-            return Err(Error::bad_input(format!("the puzzle and the --from solutions are over {most} MiB together")));
+            let parts = "the puzzle and the solutions of --from and --avoid";
+            return Err(Error::bad_input(format!("{parts} are over {} MiB together", MESSAGE_BYTES >> 20)));
         }
         let planning = Planning { planner: Some(search.planner(None)?), obstacle: None };
         Ok(NewHunt { definition: Arc::new(definition), planning, row, imports })
     }
 
     fn imports(&self, puzzle: &dyn Puzzle) -> Result<Vec<Import>, Error> {
-        self.from.iter().map(|outside| outside.refereed(puzzle)).collect()
+        self.from.iter().map(|outside| outside.as_ancestor().refereed(puzzle)).collect()
+    }
+
+    fn avoided(&self, puzzle: &dyn Puzzle) -> Result<Vec<Solution>, Error> {
+        self.avoid.iter().map(|outside| Ok(outside.refereed(puzzle)?.solution.solution.clone())).collect()
     }
 
     /// Checks that the request asks for nothing that the hunt of its name does not already do. What a hunt searches
@@ -209,6 +218,8 @@ impl HuntRequest {
             "with another --prefix".to_owned()
         } else if !self.from.is_empty() && moves_of(&self.imports(puzzle)?) != plan.from {
             "with other --from solutions".to_owned()
+        } else if !self.avoid.is_empty() && self.avoided(puzzle)? != plan.avoid {
+            "with other --avoid solutions".to_owned()
         } else {
             return Ok(());
         };

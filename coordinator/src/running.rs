@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::path::Path;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
 use recordhunt_proto::Join;
@@ -42,6 +42,7 @@ pub(crate) struct Shared {
     pub(crate) puzzles: Puzzles,
     pub(crate) lease_time: Duration,
     secrets: RwLock<Secrets>,
+    shutdown_listener: Mutex<Option<oneshot::Sender<()>>>,
     address: String,
     tls: bool,
     dashboard: String,
@@ -56,6 +57,12 @@ impl Shared {
 
     pub(crate) fn set_secrets(&self, secrets: Secrets) {
         *self.secrets.write().unwrap_or_else(PoisonError::into_inner) = secrets;
+    }
+
+    /// Whether the coordinator's own process has taken it upon itself to shut down.
+    pub(crate) fn pass_on_shutdown(&self) -> bool {
+        let listener = self.shutdown_listener.lock().unwrap_or_else(PoisonError::into_inner).take();
+        listener.is_some_and(|listener| listener.send(()).is_ok())
     }
 
     pub(crate) fn uses_tls(&self) -> bool {
@@ -116,6 +123,14 @@ impl Coordinator {
     /// tells which. It is safe to cancel.
     pub async fn next_event(&mut self) -> Option<Event> {
         self.events.recv().await
+    }
+
+    /// Completes when an admin asks for a shutdown that releases no worker. The caller must then call
+    /// [`Coordinator::shutdown`], and can first have a worker of its own hand in its checkpoints.
+    pub fn shutdown_asked(&self) -> impl Future<Output = ()> + use<> {
+        let (listener, asked) = oneshot::channel();
+        *self.shared.shutdown_listener.lock().unwrap_or_else(PoisonError::into_inner) = Some(listener);
+        async { drop(asked.await) }
     }
 
     /// Something that the caller has kept in the folder, such as its own options.
@@ -222,6 +237,7 @@ impl Parts {
             puzzles: engine.puzzles.clone(),
             lease_time,
             secrets: RwLock::new(Secrets::of(&engine.folder)?),
+            shutdown_listener: Mutex::new(None),
             address: advertised.address(listening),
             tls: !listening.ip().is_loopback() || !advertised.is_loopback(),
             dashboard: dashboard_host,

@@ -1,7 +1,7 @@
 //! What a coordinator says about itself. `status --json`, the admin service and the dashboard all show these.
 
 use recordhunt_results::{EndedBy, Provenance};
-use recordhunt_search::{Better, Score, Settings};
+use recordhunt_search::{Better, Family, Score, Settings};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,6 +79,9 @@ pub struct HuntStatus {
     pub settings: Settings,
     /// A string, since JavaScript rounds a u64.
     pub seed: String,
+    /// The names of the solutions of `--avoid`.
+    #[serde(default)]
+    pub avoid: Vec<String>,
     pub weight: u32,
 
     pub best: Option<Score>,
@@ -124,7 +127,27 @@ pub struct HuntStatus {
     pub counts_by_depth: Option<Vec<u64>>,
     /// Why the puzzle as posed has no solution, where that is known.
     pub impossibility: Option<String>,
+    /// The elite, best first. Empty for an algorithm that keeps none.
+    #[serde(default)]
+    pub families: Vec<FamilyStatus>,
     pub warnings: Vec<String>,
+}
+
+/// A [`Family`], as scripts read it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FamilyStatus {
+    pub id: u64,
+    pub score: Score,
+    pub likeness: f64,
+    pub finds: u64,
+    pub restarts: u64,
+    pub retired: bool,
+}
+
+impl From<Family> for FamilyStatus {
+    fn from(Family { id, score, likeness, finds, restarts, retired }: Family) -> Self {
+        FamilyStatus { id, score, likeness, finds, restarts, retired }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

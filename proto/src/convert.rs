@@ -37,6 +37,7 @@ impl From<&Plan> for v1::Plan {
             count: plan.count,
             depth: plan.depth,
             from: plan.from.iter().map(text).collect(),
+            avoid: plan.avoid.iter().map(text).collect(),
             prefix: plan.prefix.as_ref().map(text),
         }
     }
@@ -52,6 +53,7 @@ impl From<v1::Plan> for Plan {
             count: plan.count,
             depth: plan.depth,
             from: plan.from.into_iter().map(Solution::from_json).collect(),
+            avoid: plan.avoid.into_iter().map(Solution::from_json).collect(),
             prefix: plan.prefix.map(Solution::from_json),
             kernel: Kernel::default(),
         }

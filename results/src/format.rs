@@ -128,9 +128,9 @@ fn caption(puzzle: &dyn Puzzle, file: &SolutionFile) -> Caption {
     let unfinished = file.solution().moves_left.filter(|&left| left > 0).map(|_| "unfinished".to_owned());
     let facts = [Some(puzzle.name()), standing(puzzle, score, file.known_record), unfinished];
     let finder = file.found.as_ref().filter(|found| !found.seed.is_empty()).map(|found| {
-        let day = found.at.split('T').next().unwrap_or_default();
+        let day = found.at.split('T').next().filter(|day| !day.is_empty()).map(|day| format!(" · {day}"));
         let grown = if found.from.is_empty() { "" } else { ", from a known solution" };
-        format!("recordhunt, {}, seed {}{grown} · {day}", found.algo, found.seed)
+        format!("recordhunt, {}, seed {}{grown}{}", found.algo, found.seed, day.unwrap_or_default())
     });
     let join = |parts: &[Option<String>]| parts.iter().flatten().cloned().collect::<Vec<_>>().join(" · ");
     let notes = [join(&facts), join(&[file.author.clone(), finder])];

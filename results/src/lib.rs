@@ -14,5 +14,5 @@ pub mod store;
 pub use format::{Format, PLAYER_CSS, PLAYER_JS, RenderError};
 pub use picture::{Drawing, Ink, Room, TextPicture};
 pub use reading::{Entry, LoadError, Loaded, load, load_best, parse, read};
-pub use solution_file::{EndedBy, FORMAT, Provenance, SolutionFile};
+pub use solution_file::{EndedBy, FORMAT, Pedigree, Provenance, SolutionFile};
 pub use standing::{score_in_words, standing};

@@ -28,6 +28,13 @@ pub struct Loaded {
     pub file: SolutionFile,
 }
 
+impl Loaded {
+    /// Its origin with no folders, which mean nothing on another machine and may be private.
+    pub fn name(&self) -> String {
+        Path::new(&self.origin).file_name().map_or(self.origin.clone(), |name| name.display().to_string())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
     #[error(transparent)]

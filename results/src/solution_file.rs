@@ -81,6 +81,28 @@ pub struct Provenance {
     pub from: Vec<String>,
     pub worker: String,
     pub version: String,
+    /// The name of the file from which `import` took it. The other fields are then that file's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported: Option<String>,
+}
+
+/// What a file says of where its solution came from, which goes with the solution into another hunt.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pedigree {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found: Option<Provenance>,
+}
+
+impl Pedigree {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("the fields are plain data")
+    }
 }
 
 impl SolutionFile {
@@ -122,6 +144,15 @@ impl SolutionFile {
 
     pub fn credit(&self) -> Credit {
         Credit { author: self.author.clone(), source: self.source.clone(), description: self.description.clone() }
+    }
+
+    pub fn pedigree(&self) -> Pedigree {
+        let Credit { author, source, description } = self.credit();
+        Pedigree { author, source, description, found: self.found.clone() }
+    }
+
+    pub fn with_pedigree(self, Pedigree { author, source, description, found }: Pedigree) -> Self {
+        SolutionFile { author, source, description, found, ..self }
     }
 
     pub(crate) fn with_notes(self, notes: Notes, credit: Credit) -> Self {

@@ -3,27 +3,44 @@ use std::path::{Path, PathBuf};
 
 use recordhunt_puzzles::scene::Scene;
 use recordhunt_puzzles::{Puzzle, catalogue, input};
-use recordhunt_results::{Format, Loaded, SolutionFile, score_in_words};
+use recordhunt_results::{Format, SolutionFile, score_in_words};
 use recordhunt_search::Solution;
 
+use crate::claim;
 use crate::exit::{Exit, Failure, Outcome};
+use crate::options::load_all;
 use crate::output::outln;
-use crate::source::Source;
+use crate::source::{Source, check_step};
 use crate::text::safe;
 
-/// Write a solution as a picture, a replay or another program's file
+/// Write a solution as a picture, a replay, another program's file or a claim to a record
 ///
 /// The extension of each output chooses its format: .json, .svg, .png, .gif (animated), .html (a replay that needs
 /// nothing else), and the puzzle's own, such as .msr and .psol for Morpion or .tour for TSPLIB. SVG, PNG and HTML
 /// carry the solution, so verify, replay and --from read them too.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  recordhunt export -o best.png -o best.psol
+  recordhunt export best.json --claim claim --known rosin-178.psol --author 'Ada Lovelace'")]
 pub(crate) struct Args {
     #[command(flatten)]
     source: Source,
 
     /// The file to write. Repeatable
-    #[arg(short, long, value_name = "OUT", required = true)]
+    #[arg(short, long, value_name = "OUT", required_unless_present = "claim")]
     out: Vec<PathBuf>,
+
+    /// Write into this folder what a record keeper needs
+    ///
+    /// That is the picture, the solution, where it came from and, if the puzzle has one, a checker that runs without
+    /// recordhunt. No file is replaced, except those of an earlier claim for the same solution.
+    #[arg(long, value_name = "DIR", conflicts_with = "step")]
+    claim: Option<PathBuf>,
+
+    /// Known solutions for the claim to be compared with. Repeatable
+    #[arg(long, value_name = "FILE", requires = "claim", conflicts_with = "step")]
+    known: Vec<PathBuf>,
 
     /// Draw the position after this step, as .svg or .png and with no solution inside. 0 is the bare puzzle,
     /// for which --puzzle is enough
@@ -39,17 +56,21 @@ pub(crate) fn run(args: Args) -> Outcome {
     if let Some(name) = args.source.puzzle_alone().filter(|_| args.step == Some(0)) {
         return draw_bare(&*catalogue::open(name)?, &args.out);
     }
-    let Loaded { puzzle, mut file, .. } = args.source.load()?;
-    file.author = args.author.or(file.author);
-    args.out.iter().try_for_each(|path| check(path, &*puzzle))?;
+    let mut loaded = args.source.load()?;
+    loaded.file.author = args.author.or(loaded.file.author);
+    let (puzzle, file) = (&*loaded.puzzle, &loaded.file);
+    args.out.iter().try_for_each(|path| check(path, puzzle))?;
+    if let Some(dir) = &args.claim {
+        claim::write(dir, &loaded, &load_all(&args.known, &loaded.puzzle)?)?;
+    }
     for path in &args.out {
         let content = match args.step {
             None => {
-                save(path, &*puzzle, &file)?;
-                score_in_words(&*puzzle, file.solution().score)
+                save(path, puzzle, file)?;
+                score_in_words(puzzle, file.solution().score)
             }
             Some(step) => {
-                save_step(path, &*puzzle, puzzle.scene(file.solution()), step)?;
+                save_step(path, puzzle, puzzle.scene(file.solution()), step)?;
                 format!("step {step}")
             }
         };
@@ -70,6 +91,7 @@ fn draw_bare(puzzle: &dyn Puzzle, paths: &[PathBuf]) -> Outcome {
 }
 
 fn save_step(path: &Path, puzzle: &dyn Puzzle, scene: Scene, step: u32) -> Result<(), Failure> {
+    check_step(step, &scene)?;
     let picture = format(path, puzzle)?.render_step(puzzle.name(), scene, step);
     replace(path, &picture.map_err(|error| Failure::from(error).about(path.display()))?)
 }
@@ -97,7 +119,7 @@ fn format(path: &Path, puzzle: &dyn Puzzle) -> Result<Format, Failure> {
 }
 
 /// A full disk or a crash leaves the earlier file as it was, which matters when that is the only copy of a record.
-fn replace(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let target = input::expand_home(path);
     // A link is followed, not replaced.
     let target = target.canonicalize().unwrap_or(target);

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use recordhunt_coordinator::{Admin, DATABASE, HuntStatus, Outside, Page, Standing};
+use recordhunt_coordinator::{Admin, DATABASE, HuntStatus, Page, Standing};
 use recordhunt_puzzles::{Puzzle, catalogue};
 use recordhunt_results::Loaded;
 
@@ -89,12 +89,12 @@ impl Import {
         }
     }
 
-    fn read_file(&self, path: &Path) -> Result<Vec<Result<Outside, Failure>>, Failure> {
+    fn read_file(&self, path: &Path) -> Result<Vec<Result<Loaded, Failure>>, Failure> {
         let entries = recordhunt_results::read(path, self.puzzle.as_ref())?;
-        Ok(entries.iter().map(|entry| Ok(outside(entry.referee()?))).collect())
+        Ok(entries.iter().map(|entry| Ok(entry.referee()?)).collect())
     }
 
-    async fn read_folder(&self, dir: &Path) -> Result<Vec<Result<Outside, Failure>>, Failure> {
+    async fn read_folder(&self, dir: &Path) -> Result<Vec<Result<Loaded, Failure>>, Failure> {
         let source = Admin::open(dir).await?;
         let mut solutions = Vec::new();
         for hunt in &source.status(Page::NONE).await?.hunts {
@@ -103,7 +103,7 @@ impl Import {
             }
             for (rank, loaded) in (1..).zip(best_of(&source, &hunt.name, u32::MAX as usize).await?) {
                 let origin = format!("{} #{rank}", dir.join(&hunt.name).display());
-                solutions.push(Ok(outside(Loaded { origin, ..loaded })));
+                solutions.push(Ok(Loaded { origin, ..loaded }));
             }
         }
         if solutions.is_empty() {
@@ -122,9 +122,9 @@ impl Import {
         })
     }
 
-    async fn submit(&self, solution: Outside) -> Result<(), Failure> {
-        let name = solution.name.clone();
-        let imported = self.admin.import(Some(&self.hunt.name), solution).await?;
+    async fn submit(&self, solution: Loaded) -> Result<(), Failure> {
+        let name = &solution.origin;
+        let imported = self.admin.import(Some(&self.hunt.name), outside(&solution)).await?;
         let standing = match imported.standing {
             Standing::Best => "the new best of",
             Standing::Kept => "now among the best of",

@@ -11,14 +11,16 @@ use serde_json::Value;
 
 use crate::exit::{Exit, Failure, Outcome};
 use crate::output::outln;
-use crate::picture;
-use crate::source::Source;
+use crate::source::{Source, check_step};
 use crate::text::safe;
+use crate::{picture, runtime};
 
 /// A replay takes about this long, within the limits on a single frame.
 const WHOLE_REPLAY: Duration = Duration::from_secs(15);
 const QUICKEST_FRAME: Duration = Duration::from_millis(40);
 const SLOWEST_FRAME: Duration = Duration::from_millis(600);
+/// Too short to feel as a delay.
+const LOOK_FOR_SIGNALS_EVERY: Duration = Duration::from_millis(50);
 const KEYS: &str = "space pause  ←/→ step  home/end  +/- speed  q quit";
 /// The title above the picture, and a gap and the keys below it.
 const ROWS_OF_TEXT: usize = 3;
@@ -35,22 +37,30 @@ pub(crate) struct Args {
     source: Source,
 
     /// Print the position after this step, or with no number the final one, and do not animate
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "4294967295")]
-    step: Option<u32>,
+    #[arg(long, value_name = "N")]
+    step: Option<Option<u32>>,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
     let loaded = args.source.load()?;
     let scene = loaded.puzzle.scene(loaded.file.solution());
+    let step = args.step.flatten().unwrap_or(scene.last_step);
+    check_step(step, &scene)?;
     let title = title(&loaded);
     let is_terminal = io::stdout().is_terminal();
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     if is_terminal && io::stdin().is_terminal() && !is_dumb && args.step.is_none() {
-        Animation::new(&scene, &title).run().map_err(|cause| Failure::failed(cause).about("the terminal"))?;
+        runtime::block_on(async {
+            // A signal drops the animation, which gives the terminal back.
+            let interrupted = runtime::interrupted()?;
+            tokio::select! {
+                () = interrupted => Ok(()),
+                ran = Animation::new(&scene, &title).run() => ran.map_err(|cause| Failure::failed(cause).about("the terminal")),
+            }
+        })?;
     }
 
     let room = if is_terminal { Room { columns: room().columns, ..Room::UNLIMITED } } else { Room::UNLIMITED };
-    let step = args.step.map_or(scene.last_step, |step| step.min(scene.last_step));
     outln!("{title}\n");
     outln!("{}", picture::rows(&TextPicture::new(&scene, step, room)).join("\n"));
     if let Some(moves) = moves_in_words(&loaded).filter(|_| step == scene.last_step) {
@@ -118,7 +128,7 @@ impl<'a> Animation<'a> {
         }
     }
 
-    fn run(mut self) -> io::Result<()> {
+    async fn run(mut self) -> io::Result<()> {
         let _screen = Screen::enter()?;
         loop {
             let due = Instant::now() + self.frame_time;
@@ -128,13 +138,12 @@ impl<'a> Animation<'a> {
                 return Ok(());
             }
             self.is_playing &= !is_at_end;
-            if self.is_playing && !event::poll(due.saturating_duration_since(Instant::now()))? {
-                self.advance(self.steps_per_frame.into());
-            } else if let Event::Key(key) = event::read()?
-                && key.kind != KeyEventKind::Release
-                && !self.press(key.code, key.modifiers)
-            {
-                return Ok(());
+            match next_event(self.is_playing.then_some(due)).await? {
+                None => self.advance(self.steps_per_frame.into()),
+                Some(Event::Key(key)) if key.kind != KeyEventKind::Release && !self.press(key.code, key.modifiers) => {
+                    return Ok(());
+                }
+                Some(_) => {}
             }
         }
     }
@@ -187,6 +196,20 @@ impl<'a> Animation<'a> {
         let mut out = io::stdout().lock();
         out.write_all(&frame)?;
         out.flush()
+    }
+}
+
+/// `None` if nothing has happened by `due`. Unlike the terminal's own wait, it gives way to a signal.
+async fn next_event(due: Option<Instant>) -> io::Result<Option<Event>> {
+    loop {
+        tokio::task::yield_now().await;
+        let left = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+        if event::poll(left.min(LOOK_FOR_SIGNALS_EVERY))? {
+            return event::read().map(Some);
+        }
+        if left <= LOOK_FOR_SIGNALS_EVERY {
+            return Ok(None);
+        }
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut all_read = true;
     for path in &args.files {
         let entries = || -> Result<_, Failure> {
-            let file = if path.is_dir() { folder::best_file(Some(path), None)? } else { path.clone() };
+            let file = if path.is_dir() { folder::best_file(path)? } else { path.clone() };
             Ok(recordhunt_results::read(&file, puzzle.as_ref())?)
         };
         let failures = match entries() {

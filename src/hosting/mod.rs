@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
 
-use recordhunt_coordinator::{BEST_FILE, Coordinator, DATABASE, Event, HuntState, HuntStatus, Page, WORKER_JOIN};
+use recordhunt_coordinator::{BEST_FILE, Coordinator, Event, HuntState, HuntStatus, Page, WORKER_JOIN};
 use recordhunt_puzzles::catalogue;
 
 pub(crate) use self::hooks::HookOptions;
@@ -52,9 +52,9 @@ impl Hosting {
             Purpose::Hunt(wish) | Purpose::Serve(Some(wish)) => Some(wish),
             Purpose::Serve(None) | Purpose::Resume => None,
         };
-        // A mistake must leave no folder behind. In a folder that exists, the hunt's own options fill the gaps.
-        if let Some(wish) = wish.filter(|_| !self.dir.as_ref().is_some_and(|dir| dir.join(DATABASE).exists())) {
-            wish.request.check()?;
+        // A mistake must leave no new folder behind, and one that exists as it was.
+        if let Some(Wish { request, .. }) = wish {
+            self.dir.as_ref().map_or_else(|| request.check(), |dir| request.check_in(dir))?;
         }
         let (dir, is_ours) = match (&self.purpose, &self.dir) {
             (Purpose::Resume, dir) => (folder::existing(dir.as_deref())?, false),
@@ -166,6 +166,9 @@ impl Host {
             if !settings.is_empty() {
                 errln!("  Settings   {}", safe(&settings.join(" ")));
             }
+            if let Some(names) = words::avoided(hunt) {
+                errln!("  Avoiding   {}", safe(&names));
+            }
             if self.saved.hooks.awaits_record() && hunt.known_record.is_none() {
                 tracing::warn!("{} has no known record, so --on-record will not run without --record N", hunt.name);
             }
@@ -190,10 +193,12 @@ impl Host {
             self.recall(follower).await?;
             return Ok(End::HuntsOver);
         }
+        let mut shutdown_asked = pin!(self.coordinator.shutdown_asked());
         let _progress = Progress::start(self.coordinator.admin(), progress::Subject::EveryHunt);
         loop {
             let event = tokio::select! {
                 event = self.coordinator.next_event() => event,
+                () = &mut shutdown_asked => None,
                 Some(failure) = async { self.worker.as_mut()?.failure().await } => return Err(failure),
             };
             let Some(event) = event else { return Ok(End::ShutDown) };

@@ -52,6 +52,10 @@ pub(crate) struct HuntOptions {
     #[arg(long, value_name = "FILE", help_heading = SEARCH)]
     from: Vec<PathBuf>,
 
+    /// Known solutions whose families to keep away from, in any format that verify reads (repeatable)
+    #[arg(long, value_name = "FILE", help_heading = SEARCH)]
+    avoid: Vec<PathBuf>,
+
     /// Opening moves that stay fixed
     #[arg(long, value_name = "FILE", help_heading = SEARCH)]
     prefix: Option<PathBuf>,
@@ -104,10 +108,6 @@ impl HuntOptions {
         if let Some(out) = &out {
             check_out(out, &*puzzle)?;
         }
-        let mut from = Vec::new();
-        for path in &self.from {
-            from.extend(recordhunt_results::load(path, Some(&puzzle))?.into_iter().map(outside));
-        }
         let request = HuntRequest {
             puzzle: puzzle.name(),
             puzzle_data: puzzle.data().map(str::to_owned),
@@ -117,7 +117,8 @@ impl HuntOptions {
             seed: self.seed,
             count: self.count,
             depth: self.depth,
-            from,
+            from: load_all(&self.from, &puzzle)?.iter().map(outside).collect(),
+            avoid: load_all(&self.avoid, &puzzle)?.iter().map(outside).collect(),
             prefix: self.prefix.map(|path| opening(&path, &puzzle)).transpose()?,
             time: self.time,
             playouts: self.playouts,
@@ -130,12 +131,17 @@ impl HuntOptions {
     }
 }
 
-/// Its name carries its author and its own ancestors, so that no descendant loses them.
-pub(crate) fn outside(Loaded { origin, file, .. }: Loaded) -> Outside {
-    let ancestors = file.found.iter().flat_map(|found| &found.from).map(|ancestor| format!("from {ancestor}"));
-    let credits: Vec<String> = file.author.iter().map(|author| format!("by {author}")).chain(ancestors).collect();
-    let name = if credits.is_empty() { origin } else { format!("{origin} ({})", credits.join(", ")) };
-    Outside { name, solution: file.solution().solution.clone() }
+pub(crate) fn outside(loaded: &Loaded) -> Outside {
+    Outside { name: loaded.name(), solution: loaded.file.solution().solution.clone(), pedigree: loaded.file.pedigree() }
+}
+
+/// Every solution in the files, held to the puzzle's rules.
+pub(crate) fn load_all(paths: &[PathBuf], puzzle: &Arc<dyn Puzzle>) -> Result<Vec<Loaded>, Failure> {
+    let mut all = Vec::new();
+    for path in paths {
+        all.extend(recordhunt_results::load(path, Some(puzzle))?);
+    }
+    Ok(all)
 }
 
 fn settings(given: Vec<(String, String)>, level: Option<u32>) -> Result<Settings, Failure> {

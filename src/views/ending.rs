@@ -28,13 +28,13 @@ pub(crate) struct Ending {
 
 /// A hunt's best solutions, which this process has refereed again.
 pub(crate) async fn best_of(admin: &Admin, hunt: &str, count: usize) -> Result<Vec<Loaded>, Failure> {
-    let mut best = Vec::new();
-    for json in admin.top(Some(hunt), count).await? {
-        for entry in recordhunt_results::parse(hunt, json.as_bytes(), None)? {
-            best.push(entry.referee()?);
-        }
-    }
-    Ok(best)
+    admin.top(Some(hunt), count).await?.iter().map(|json| refereed_again(hunt, json)).collect()
+}
+
+/// A solution file that a coordinator gave.
+pub(crate) fn refereed_again(hunt: &str, json: &str) -> Result<Loaded, Failure> {
+    let entries = recordhunt_results::parse(hunt, json.as_bytes(), None)?;
+    Ok(entries.first().expect("a file with no solution is an error").referee()?)
 }
 
 impl Ending {

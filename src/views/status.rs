@@ -2,7 +2,7 @@
 
 use recordhunt_coordinator::{HuntState, HuntStatus, Status, WorkerState, WorkerStatus};
 
-use super::{ending, words};
+use super::{ending, families, words};
 use crate::text::{grouped, plural, rounded, safe, seconds, table};
 
 /// Several lines, with no line break at the end.
@@ -16,6 +16,7 @@ pub(crate) fn text(status: &Status) -> String {
         parts.push(titled(&head, status.hunts.iter().map(|hunt| hunt_row(hunt, is_live))));
     }
     parts.push(status.hunts.iter().flat_map(notes).collect::<Vec<_>>().join("\n"));
+    parts.extend(status.hunts.iter().filter(|hunt| !hunt.families.is_empty()).map(families_of));
     if !status.workers.is_empty() {
         let head = ["WORKER", "STATE", "THREADS", "PLAYOUTS/S", "TASKS", "REFUSED", "SEEN", ""];
         let mut workers = titled(&head, status.workers.iter().map(worker_row));
@@ -72,8 +73,15 @@ fn notes(hunt: &HuntStatus) -> impl Iterator<Item = String> {
     let counts = hunt.counts_by_depth.as_ref().map(|counts| {
         format!("Positions by depth: {}", counts.iter().map(u64::to_string).collect::<Vec<_>>().join(" "))
     });
-    let notes = [words::share_done(hunt), set_aside, counts].into_iter().flatten().chain(ending::findings(hunt));
+    let avoided = words::avoided(hunt).map(|names| format!("Avoids {names}"));
+    let notes =
+        [avoided, words::share_done(hunt), set_aside, counts].into_iter().flatten().chain(ending::findings(hunt));
     notes.map(|note| safe(&format!("{}: {note}", hunt.name)).into_owned())
+}
+
+fn families_of(hunt: &HuntStatus) -> String {
+    let rows = [families::head(&hunt.unit)].into_iter().chain(hunt.families.iter().map(families::row));
+    format!("Families of {}\n{}", safe(&hunt.name), table(&rows.collect::<Vec<_>>()))
 }
 
 fn worker_row(worker: &WorkerStatus) -> Vec<String> {

@@ -17,6 +17,15 @@ pub(crate) fn introduction(hunt: &HuntStatus) -> String {
     format!("Hunting {} with {}, seed {}{limits}{so_far}", hunt.puzzle, hunt.algo, hunt.seed)
 }
 
+/// `a.json, b.json, c.json and 5 more`, if the hunt avoids any.
+pub(crate) fn avoided(hunt: &HuntStatus) -> Option<String> {
+    // One file of packs may hold thousands.
+    const MOST_NAMES: usize = 3;
+    let (named, rest) = hunt.avoid.split_at(hunt.avoid.len().min(MOST_NAMES));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!named.is_empty()).then(|| named.join(", ") + &more)
+}
+
 pub(crate) fn beats_record(file: &SolutionFile) -> bool {
     file.known_record.is_some_and(|record| file.better().beats(file.solution().score, record))
 }

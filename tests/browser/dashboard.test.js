@@ -101,6 +101,23 @@ test("the dashboard follows a real hunt", async (t) => {
     await shows(page, ".points text", CITY);
   });
 
+  await t.test("families show, but only where there are some", async () => {
+    assert.equal(await page.locator("#families").isVisible(), false);
+    const families = [
+      { id: 3, score: 82, likeness: 1, finds: 1200, restarts: 15, retired: false },
+      { id: 11, score: 80, likeness: 0.996, finds: 1, restarts: 0, retired: true },
+    ];
+    await page.route("**/api/v1/status?*", async (route) => {
+      const status = await (await route.fetch()).json();
+      for (const hunt of status.hunts) Object.assign(hunt, { families, avoid: [NODE] });
+      await route.fulfill({ json: status });
+    });
+    await shows(page, "#families .count", "1 of 2 active");
+    const cells = await page.locator("#families td").allTextContents();
+    assert.equal(cells.join(" "), "3 82 100% 1,200 15 Active 11 80 99% 1 0 Retired");
+    await shows(page, "#notices li", `Avoids ${NODE}.`);
+  });
+
   await t.test("it fits a phone", async () => {
     await page.getByRole("link", { name: HUNT }).click();
     await shows(page, "#name", HUNT);
@@ -108,5 +125,6 @@ test("the dashboard follows a real hunt", async (t) => {
     await page.waitForFunction(() => document.documentElement.scrollWidth === 360);
   });
 
+  await page.unrouteAll({ behavior: "wait" });
   assert.deepEqual({ loads, faults }, { loads: 0, faults: [] });
 });

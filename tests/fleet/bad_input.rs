@@ -41,6 +41,8 @@ fn a_mistake_in_a_hunt_leaves_no_folder() {
         ("--from absent.json", 2, "absent.json"),
         ("--from cut.json", 2, "cut.json"),
         ("--from illegal.json", 1, "move 1"),
+        ("--avoid absent.json", 2, "absent.json"),
+        ("--avoid illegal.json", 1, "move 1"),
         ("--prefix illegal.json", 2, "move 1"),
         ("-o best.doc", 2, "best.doc"),
         ("-o absent/best.json", 2, "absent"),

@@ -65,3 +65,9 @@ fn a_board_with_no_tour_gives_its_longest_path_and_status_1() {
         assert_eq!(hunt.json()["score"], longest);
     }
 }
+
+#[test]
+fn a_count_of_no_tours_is_status_1() {
+    let hunt = Sandbox::new().hunt("knight:4x4 --count --json").expect_error(1, "has no solution");
+    assert_eq!(hunt.json()["count"], 0);
+}

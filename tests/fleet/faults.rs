@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Signal;
 
 use crate::support::{Sandbox, wait_until};
-use crate::{TASK_BEGUN, best, field};
+use crate::{ALONE, TASK_BEGUN, WORKER_LOG, best, field};
 
 fn top(sandbox: &Sandbox) -> Vec<(i64, String)> {
     let lines = sandbox.run("top --dir f -n 1000 --json").expect(0).stdout;
@@ -76,6 +76,17 @@ fn another_worker_carries_on_from_the_checkpoint_of_one_that_is_terminated() {
     assert_eq!([&begun, &resumed].map(|line| field(line, "from_checkpoint")), ["false", "true"]);
     assert_eq!(field(&begun, "task"), field(&resumed, "task"));
     assert!(best(&sandbox.status("f")) > 0);
+}
+
+#[test]
+fn a_hunt_that_is_shut_down_keeps_the_checkpoint_of_its_own_worker() {
+    let sandbox = Sandbox::new();
+    let start = |arguments: &str| sandbox.spawn(sandbox.command(arguments).env("RUST_LOG", WORKER_LOG));
+    let mut hunt = start(&format!("hunt morpion:5T --dir f {ALONE}"));
+    hunt.wait_for_log(TASK_BEGUN);
+    sandbox.run("shutdown --dir f").expect(0);
+    hunt.wait().expect_error(0, "`recordhunt resume f` carries on");
+    assert_eq!(field(&start("resume f").wait_for_log(TASK_BEGUN), "from_checkpoint"), "true");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! One machine: `hunt`, `resume`, `top` and `import`.
 
 use rustix::process::Signal;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 use crate::{ALONE, best};
@@ -100,16 +100,87 @@ fn a_hunt_starts_from_a_known_game_or_a_prefix() {
     let mut known = sandbox.hunt("morpion:5T --playouts 20k --json -o known.psol").expect(0).json();
     let improved = sandbox.hunt("morpion:5T --from known.psol --playouts 10 --json").expect(0).json();
     assert!(improved["score"].as_i64() >= known["score"].as_i64());
-    assert_eq!(improved["found"]["from"], serde_json::json!(["known.psol"]));
+    assert_eq!(improved["found"]["from"], json!(["known.psol"]));
     sandbox.write("improved.json", improved.to_string());
     let again = sandbox.hunt("morpion:5T --from improved.json --playouts 10 --json").expect(0).json();
-    assert_eq!(again["found"]["from"], serde_json::json!(["improved.json (from known.psol)"]));
+    let ancestor = again["found"]["from"][0].as_str().unwrap();
+    assert!(ancestor.starts_with("improved.json (") && ancestor.ends_with("from known.psol)"), "{ancestor}");
 
     let moves = known["moves"].as_array_mut().unwrap();
     moves.truncate(20);
-    sandbox.write("opening.json", serde_json::json!({"format": 1, "puzzle": "morpion:5T", "moves": moves}).to_string());
+    sandbox.write("opening.json", json!({"format": 1, "puzzle": "morpion:5T", "moves": moves}).to_string());
     let continued = sandbox.hunt("morpion:5T --prefix opening.json --playouts 500 --json").expect(0).json();
     assert_eq!(continued["moves"].as_array().unwrap()[..20], moves[..]);
+}
+
+#[test]
+fn what_a_hunt_avoids_is_kept_and_shown_but_is_no_ancestor() {
+    let sandbox = Sandbox::new();
+    sandbox.write("other.txt", "(3,3)\n(4,3) - -2\n");
+    std::fs::create_dir(sandbox.path("known")).unwrap();
+    sandbox.write("known/grid.json", include_str!("../../results/found/morpion-5T.json"));
+    let hunt =
+        |options: &str| sandbox.hunt(&format!("morpion:5T --algo anneal --dir f --playouts 100 --json {options}"));
+    let result = hunt("--avoid known/grid.json").expect_error(0, "Avoiding   grid.json").json();
+    assert!(result["found"]["from"] == json!([]) && result["score"].as_i64() < Some(170), "{result}");
+    hunt("--avoid known/grid.json").expect(0);
+    hunt("").expect(0);
+    hunt("--avoid other.txt").expect_error(2, "with other --avoid solutions");
+    assert_eq!(sandbox.status("f")["hunts"][0]["avoid"], json!(["grid.json"]));
+
+    let _coordinator = sandbox.serve("f", "");
+    let add = "add morpion:5T --algo anneal --dir f --name both --avoid other.txt --avoid known/grid.json --json";
+    assert_eq!(sandbox.run(add).expect(0).json()["avoid"], json!(["other.txt", "grid.json"]));
+    assert!(sandbox.run("status --dir f").expect(0).stdout.contains("both: Avoids other.txt, grid.json"));
+}
+
+#[test]
+fn a_hunt_that_keeps_no_families_shows_none() {
+    let sandbox = Sandbox::new();
+    sandbox.hunt("morpion:5T --algo mc --dir f --playouts 10").expect(0);
+    assert_eq!(sandbox.status("f")["hunts"][0]["families"], json!([]));
+    assert!(!sandbox.run("status --dir f").expect(0).stdout.contains("FAMILY"));
+    assert!(sandbox.run("top --families --dir f").expect_error(0, "has no families").stdout.is_empty());
+}
+
+#[test]
+fn a_hunt_that_is_refused_leaves_its_folder_as_it_was() {
+    let sandbox = Sandbox::new();
+    sandbox.hunt("morpion:5T --dir f --playouts 10 --seed 1").expect(0);
+    let join = sandbox.json("f/worker.join");
+    sandbox.hunt("morpion:5T --dir f --seed 2").expect_error(2, "with --seed 1");
+    sandbox.hunt("morpion:5D --dir f --algo nrap").expect_error(2, "nrpa");
+    assert_eq!((&join["finished"], &join), (&true.into(), &sandbox.json("f/worker.join")));
+}
+
+#[test]
+fn the_store_stands_in_for_a_best_json_that_is_damaged_or_missing() {
+    let sandbox = Sandbox::new();
+    let best = sandbox.hunt("morpion:5T --dir f --playouts 10 --json").expect(0).json();
+    sandbox.write("f/morpion-5T/best.json", "{\"puzzle\":");
+    for source in ["f", "f/morpion-5T", "--dir f --hunt morpion-5t"] {
+        sandbox.run(&format!("export {source} -o out.json")).expect_error(0, "cut off");
+        assert_eq!(sandbox.json("out.json")["moves"], best["moves"]);
+    }
+    std::fs::remove_dir_all(sandbox.path("f/morpion-5T")).unwrap();
+    sandbox.run("replay f").expect_error(0, "taking the best in hunt.db");
+}
+
+#[test]
+fn an_imported_solution_keeps_its_author_and_how_it_was_found() {
+    let sandbox = Sandbox::new();
+    let theirs = sandbox.hunt("morpion:5T --dir away --playouts 3k --seed 5 --author Ada --json").expect(0).json();
+    let mut found = theirs["found"].clone();
+    found["imported"] = "best.json".into();
+
+    let coordinator = sandbox.serve("f", "morpion:5T --author Bob");
+    sandbox.run("import away/morpion-5T/best.json --dir f").expect(0);
+    coordinator.kill();
+    let ours = sandbox.run("top --dir f --json").expect(0).json();
+    assert_eq!((&ours["author"], &ours["found"]), (&"Ada".into(), &found));
+
+    let grown = sandbox.hunt("morpion:5T --from away/morpion-5T/best.json --playouts 1 --json").expect(0).json();
+    assert_eq!(grown["found"]["from"], json!(["best.json (by Ada, seed 5)"]));
 }
 
 #[test]

@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod checker;
+mod claims;
+
 use std::io::Write;
 use std::process::Stdio;
 
@@ -126,7 +129,9 @@ fn export_writes_nothing_unless_it_can_write_everything() {
     sandbox.run("export game.txt -o a.json -o absent/a.svg").expect_error(2, "its folder does not exist");
     sandbox.run("export game.txt -o a.json --puzzle morpion:5D").expect_error(1, "move 2");
     sandbox.run("export game.txt -o a.json --step 1").expect_error(2, "only as .svg or .png");
-    assert!(!sandbox.path("a.json").exists());
+    sandbox.run("export game.txt -o a.svg --step 3").expect_error(2, "past the last step, which is 2");
+    sandbox.run("replay game.txt --step 3").expect_error(2, "past the last step, which is 2");
+    assert!(!sandbox.path("a.json").exists() && !sandbox.path("a.svg").exists());
 }
 
 #[test]
@@ -165,4 +170,24 @@ fn replay_in_a_terminal_answers_its_keys_and_gives_the_terminal_back() {
     let output = terminal.wait().expect(0).stdout;
     let (_, afterwards) = output.split_once("\x1b[?1049l").expect("it leaves the alternate screen");
     assert!(afterwards.contains("morpion:5T: 2 lines"));
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs script, from util-linux, for a terminal"]
+fn replay_gives_the_terminal_back_when_it_is_terminated() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let sandbox = sandbox();
+    let (keys, mut keyboard) = std::io::pipe().unwrap();
+    keyboard.write_all(b" \n").unwrap();
+    let mut command = sandbox.program("script");
+    command.args(["-qefc", &format!("echo $$ > pid; exec '{BINARY}' replay game.txt"), "/dev/null"]);
+    let terminal = sandbox.spawn(command.env("TERM", "xterm").stdin(Stdio::from(keys)));
+    wait_until("a pause", || terminal.stdout().contains("paused"));
+    kill_process(Pid::from_raw(sandbox.read("pid").trim().parse().unwrap()).unwrap(), Signal::TERM).unwrap();
+    let output = terminal.wait().expect(0).stdout;
+    let (_, afterwards) = output.split_once("\x1b[?1049l").expect("it leaves the alternate screen");
+    // A terminal that is still raw adds no carriage return.
+    assert!(afterwards.ends_with("\r\n"), "{afterwards:?}");
 }

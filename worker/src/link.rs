@@ -20,6 +20,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 /// Short, so that what cannot be sent yet stays in the outbox, where a better solution can replace it.
 const FRAMES_IN_FLIGHT: usize = 4;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every event is a message, so a box would save nothing")]
 pub(crate) enum Event {
     /// A session has begun, and awaits its Hello.
     Opened(mpsc::Sender<WorkerMessage>),

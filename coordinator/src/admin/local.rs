@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Imported;
+use super::{Champion, Imported};
 use crate::engine::Engine;
 use crate::folder::{ADMIN_JOIN, WORKER_JOIN};
 use crate::judge::aside;
@@ -135,6 +135,12 @@ impl Local {
         aside(|| stored.into_iter().map(|stored| Ok(stored.into_file()?.to_json())).collect()).await
     }
 
+    pub(crate) async fn champions(&self, hunt: Option<&str>) -> Result<Vec<Champion>, Error> {
+        let find = find(hunt);
+        let stored = self.read(move |engine| Ok(engine.champions(find(engine)?))).await?;
+        aside(|| stored.into_files()).await
+    }
+
     pub(crate) async fn import(&self, hunt: Option<&str>, outside: Outside) -> Result<Imported, Error> {
         let find = find(hunt);
         let hunt = self.read(move |engine| {
@@ -164,6 +170,11 @@ impl Local {
     }
 
     pub(crate) async fn shutdown(&self, release_workers: bool) -> Result<(), Error> {
-        self.running()?.engine.tell(move |engine| engine.scheduler.close(release_workers)).await
+        let shared = self.running()?;
+        // Workers that are released hand in their checkpoints anyway.
+        if !release_workers && shared.pass_on_shutdown() {
+            return Ok(());
+        }
+        shared.engine.tell(move |engine| engine.scheduler.close(release_workers)).await
     }
 }

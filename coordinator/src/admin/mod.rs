@@ -2,6 +2,8 @@
 
 mod local;
 mod remote;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,7 +16,7 @@ pub(crate) use self::local::Local;
 use self::remote::Remote;
 use crate::folder::{ADMIN_JOIN, DATABASE, Folder, LOCK_RETRY};
 use crate::running::Shared;
-use crate::{Error, HuntRequest, HuntStatus, Outside, Page, Standing, Status, Steer};
+use crate::{Error, FamilyStatus, HuntRequest, HuntStatus, Outside, Page, Standing, Status, Steer};
 
 /// A coordinator holds its folder a little before it listens, and a little after.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -33,6 +35,14 @@ enum Route {
 pub struct Imported {
     pub score: Score,
     pub standing: Standing,
+}
+
+/// The best solution of a family.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Champion {
+    pub family: FamilyStatus,
+    /// The one line of a solution file.
+    pub json: String,
 }
 
 /// Makes the same call on either route.
@@ -101,6 +111,11 @@ impl Admin {
     /// The best distinct solutions, best first, each as the one line of a solution file.
     pub async fn top(&self, hunt: Option<&str>, limit: usize) -> Result<Vec<String>, Error> {
         route!(self.top(hunt, limit))
+    }
+
+    /// Best first.
+    pub async fn champions(&self, hunt: Option<&str>) -> Result<Vec<Champion>, Error> {
+        route!(self.champions(hunt))
     }
 
     pub async fn import(&self, hunt: Option<&str>, outside: Outside) -> Result<Imported, Error> {

@@ -3,7 +3,7 @@
 use recordhunt_proto::{Connection, Join, connect, v1};
 use serde::de::DeserializeOwned;
 
-use super::Imported;
+use super::{Champion, Imported};
 use crate::{Error, HuntRequest, HuntStatus, Outside, Page, Status, Steer};
 
 #[derive(Clone)]
@@ -50,6 +50,15 @@ impl Remote {
             files.push(file.json);
         }
         Ok(files)
+    }
+
+    pub(super) async fn champions(&self, hunt: Option<&str>) -> Result<Vec<Champion>, Error> {
+        let mut stream = self.0.admin().champions(v1::ChampionsRequest { hunt: name(hunt) }).await?.into_inner();
+        let mut champions = Vec::new();
+        while let Some(v1::Champion { family_json, json }) = stream.message().await? {
+            champions.push(Champion { family: parse(&family_json)?, json });
+        }
+        Ok(champions)
     }
 
     pub(super) async fn import(&self, hunt: Option<&str>, outside: Outside) -> Result<Imported, Error> {

@@ -12,6 +12,7 @@ const ASSETS: &[(&str, &str)] = &[
     ("dashboard.css", include_str!("web/dashboard.css")),
     ("dashboard.js", include_str!("web/dashboard.js")),
     ("dom.js", include_str!("web/dom.js")),
+    ("families.js", include_str!("web/families.js")),
     ("history.js", include_str!("web/history.js")),
     ("icon.svg", include_str!("web/icon.svg")),
     ("lists.js", include_str!("web/lists.js")),

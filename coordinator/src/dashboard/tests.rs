@@ -35,7 +35,7 @@ impl Fixture {
         let moves = [json!({"x": 4, "y": 3, "dir": "H", "pos": 4}), json!({"x": 5, "y": 3, "dir": "H", "pos": 1})];
         for length in 1..=2 {
             let solution = Solution::encode(&json!({ "moves": moves[..length] }));
-            coordinator.admin().import(None, Outside { name: "game".into(), solution }).await.unwrap();
+            coordinator.admin().import(None, Outside::named("game", solution)).await.unwrap();
         }
         let address = coordinator.dashboard_link().trim_start_matches("http://").trim_end_matches('/').parse().unwrap();
         Fixture { coordinator, address, dir }

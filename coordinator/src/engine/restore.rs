@@ -49,8 +49,7 @@ impl Engine {
         let puzzle = catalogue::restore(&row.puzzle, row.puzzle_data.as_deref())
             .map_err(|cause| Error::failed(format!("this release cannot open the hunt {}: {cause}", row.name)))?;
         let plan = v1::Plan::decode(row.plan.as_slice()).map_err(|cause| self.store.damaged(cause))?.into();
-        let (name, from_names) = (row.name.clone(), row.from_names.clone());
-        Ok(Definition { id: row.id, name, puzzle, plan, signature: row.signature, from_names })
+        Ok(Definition::new(row, puzzle, plan))
     }
 }
 

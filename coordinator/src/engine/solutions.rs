@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use recordhunt_puzzles::{Refereed, referee};
 use recordhunt_results::store::SolutionRow;
-use recordhunt_results::{Provenance, SolutionFile};
-use recordhunt_search::Solution;
+use recordhunt_results::{Pedigree, Provenance, SolutionFile};
+use recordhunt_search::{Found, Score, Solution};
 
 use super::Engine;
 use crate::scheduler::{Definition, IMPORTER};
-use crate::{Error, HuntStatus, SolutionEntry};
+use crate::{Champion, Error, FamilyStatus, HuntStatus, SolutionEntry};
 
 /// A hunt's best solution, which is the only one held in memory.
 pub(super) struct Best {
@@ -39,21 +39,59 @@ impl StoredSolution {
     }
 
     fn refereed(&self) -> Result<Refereed, Error> {
-        let Definition { puzzle, name, .. } = &*self.setting.definition;
-        referee(&**puzzle, &self.moves, Some(self.row.score)).map_err(|illegal| {
-            Error::failed(format!("a stored solution of {name} is damaged ({illegal}); restore a backup of hunt.db"))
-        })
+        self.setting.referee(&self.moves, self.row.score)
+    }
+}
+
+/// The champions of a hunt's families as its planner holds them, which are yet to be refereed again.
+pub(crate) struct StoredChampions {
+    setting: Setting,
+    kept: Vec<SolutionRow>,
+    /// Each with the worker that found it.
+    champions: Vec<(FamilyStatus, Found, String)>,
+}
+
+impl StoredChampions {
+    pub(crate) fn into_files(self) -> Result<Vec<Champion>, Error> {
+        let StoredChampions { setting, kept, champions } = self;
+        let file = |(family, found, worker): (FamilyStatus, Found, String)| {
+            let solution = setting.referee(&found.solution, found.score)?;
+            // Only the hunt's best solutions have a row, which alone knows when they were found.
+            let file = match kept.iter().find(|row| row.identity == solution.identity) {
+                Some(row) => setting.file(row, solution),
+                None => {
+                    let from = setting.definition.ancestors(&found.from);
+                    let found = Some(Provenance { from, worker, ..method(&setting.definition) });
+                    setting
+                        .credited(solution, Pedigree { author: setting.author.clone(), found, ..Pedigree::default() })
+                }
+            };
+            Ok(Champion { family, json: file.to_json() })
+        };
+        champions.into_iter().map(file).collect()
     }
 }
 
 impl Setting {
+    fn referee(&self, moves: &Solution, score: Score) -> Result<Refereed, Error> {
+        let Definition { puzzle, name, .. } = &*self.definition;
+        referee(&**puzzle, moves, Some(score)).map_err(|illegal| {
+            Error::failed(format!("a stored solution of {name} is damaged ({illegal}); restore a backup of hunt.db"))
+        })
+    }
+
+    fn credited(&self, solution: Refereed, pedigree: Pedigree) -> SolutionFile {
+        let mut file = SolutionFile::new(&*self.definition.puzzle, solution).with_pedigree(pedigree);
+        file.known_record = self.status.known_record;
+        file
+    }
+
     fn file(&self, row: &SolutionRow, solution: Refereed) -> SolutionFile {
         let status = &self.status;
-        let mut file = SolutionFile::new(&*self.definition.puzzle, solution);
-        file.known_record = status.known_record;
+        let author = if row.worker == IMPORTER { &row.pedigree.author } else { &self.author }.clone();
+        let found = Some(provenance(&self.definition, row));
+        let mut file = self.credited(solution, Pedigree { author, found, ..(*row.pedigree).clone() });
         file.best_at_s = Some(row.hunt_time.as_secs_f64());
-        file.found = Some(provenance(&self.definition, row));
-        file.author = self.author.clone().filter(|_| row.worker != IMPORTER);
         if status.best == Some(row.score) {
             file.proved |= status.proved;
             file.proved_for_prefix = status.proved_for_prefix;
@@ -69,14 +107,19 @@ impl Setting {
 }
 
 fn provenance(definition: &Definition, row: &SolutionRow) -> Provenance {
+    let method = match &row.pedigree.found {
+        Some(own) => return Provenance { imported: row.from_names.first().cloned(), ..own.clone() },
+        None if row.worker == IMPORTER => Provenance { algo: row.worker.clone(), ..Provenance::default() },
+        None => method(definition),
+    };
     let (at, from) = (row.found_at.clone(), row.from_names.clone());
-    let found =
-        Provenance { at, from, worker: row.worker.clone(), version: row.version.clone(), ..Provenance::default() };
-    if row.worker == IMPORTER {
-        return Provenance { algo: row.worker.clone(), ..found };
-    }
-    let plan = &definition.plan;
-    Provenance { seed: plan.seed.to_string(), algo: plan.algorithm.clone(), settings: plan.settings.clone(), ..found }
+    Provenance { at, from, worker: row.worker.clone(), version: row.version.clone(), ..method }
+}
+
+/// What all the solutions that a hunt finds have in common.
+fn method(Definition { plan, .. }: &Definition) -> Provenance {
+    let (seed, algo, settings) = (plan.seed.to_string(), plan.algorithm.clone(), plan.settings.clone());
+    Provenance { seed, algo, settings, ..Provenance::default() }
 }
 
 pub(crate) fn entry(definition: &Definition, row: &SolutionRow, has_moves: bool) -> SolutionEntry {
@@ -104,6 +147,12 @@ impl Engine {
             .collect()
     }
 
+    pub(crate) fn champions(&self, place: usize) -> StoredChampions {
+        let hunt = &self.scheduler.hunts()[place];
+        let champions = hunt.champions().map(|(family, (found, worker))| (family.into(), found, worker)).collect();
+        StoredChampions { setting: self.setting(place), kept: hunt.top.rows().to_vec(), champions }
+    }
+
     pub(super) fn load_best(&mut self, place: usize) -> Result<(), Error> {
         let Some(best) = self.scheduler.hunts()[place].top.rows().first() else { return Ok(()) };
         let stored = self.solutions(place, [best.id])?.pop();
@@ -117,7 +166,7 @@ impl Engine {
         Some(self.setting(place).file(&best.row, best.solution.clone()))
     }
 
-    pub(crate) fn write_best(&self, place: usize) -> Result<(), Error> {
+    pub(crate) fn write_best(&mut self, place: usize) -> Result<(), Error> {
         let name = &self.scheduler.hunts()[place].definition.name;
         self.best_file(place).map_or(Ok(()), |best| self.folder.write_best(name, &best))
     }

@@ -5,9 +5,10 @@ use serde::Serialize;
 use tonic::{Request, Response, Status};
 
 use crate::admin::Local;
-use crate::{Error, HuntStatus, Page};
+use crate::{Champion, Error, HuntStatus, Page};
 
 type Reply<T> = Result<Response<T>, Status>;
+type Listed<T> = tokio_stream::Iter<std::vec::IntoIter<Result<T, Status>>>;
 
 fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a status is plain data")
@@ -23,7 +24,8 @@ fn named(hunt: &str) -> Option<&str> {
 
 #[tonic::async_trait]
 impl admin_server::Admin for Local {
-    type TopStream = tokio_stream::Iter<std::vec::IntoIter<Result<v1::SolutionFile, Status>>>;
+    type TopStream = Listed<v1::SolutionFile>;
+    type ChampionsStream = Listed<v1::Champion>;
 
     async fn add(&self, request: Request<v1::AddRequest>) -> Reply<v1::HuntReply> {
         hunt_reply(Local::add(self, request.into_inner().try_into()?).await)
@@ -52,9 +54,15 @@ impl admin_server::Admin for Local {
         Ok(Response::new(tokio_stream::iter(files)))
     }
 
+    async fn champions(&self, request: Request<v1::ChampionsRequest>) -> Reply<Self::ChampionsStream> {
+        let champions = Local::champions(self, named(&request.get_ref().hunt)).await?;
+        let message = |Champion { family, json }| Ok(v1::Champion { family_json: to_json(&family), json });
+        Ok(Response::new(tokio_stream::iter(champions.into_iter().map(message).collect::<Vec<_>>())))
+    }
+
     async fn import(&self, request: Request<v1::ImportRequest>) -> Reply<v1::ImportReply> {
         let v1::ImportRequest { hunt, solution } = request.into_inner();
-        let imported = Local::import(self, named(&hunt), solution.unwrap_or_default().into()).await?;
+        let imported = Local::import(self, named(&hunt), solution.unwrap_or_default().try_into()?).await?;
         let standing = v1::import_reply::Standing::from(imported.standing).into();
         Ok(Response::new(v1::ImportReply { score: imported.score, standing }))
     }

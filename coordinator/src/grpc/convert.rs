@@ -55,13 +55,18 @@ impl From<&Definition> for v1::Hunt {
 
 impl From<Outside> for v1::OutsideSolution {
     fn from(outside: Outside) -> Self {
-        v1::OutsideSolution { name: outside.name, json: outside.solution.as_json().to_owned() }
+        let Outside { name, solution, pedigree } = outside;
+        v1::OutsideSolution { name, json: solution.as_json().to_owned(), pedigree_json: Some(pedigree.to_json()) }
     }
 }
 
-impl From<v1::OutsideSolution> for Outside {
-    fn from(outside: v1::OutsideSolution) -> Self {
-        Outside { name: outside.name, solution: Solution::from_json(outside.json) }
+impl TryFrom<v1::OutsideSolution> for Outside {
+    type Error = Error;
+
+    fn try_from(v1::OutsideSolution { name, json, pedigree_json }: v1::OutsideSolution) -> Result<Self, Error> {
+        let pedigree = pedigree_json.as_deref().map(serde_json::from_str).transpose();
+        let pedigree = pedigree.map_err(|cause| Error::bad_input(format!("{name}: pedigree_json: {cause}")))?;
+        Ok(Outside { name, solution: Solution::from_json(json), pedigree: pedigree.unwrap_or_default() })
     }
 }
 
@@ -77,6 +82,7 @@ impl From<HuntRequest> for v1::AddRequest {
             count: request.count,
             depth: request.depth,
             from: request.from.into_iter().map(Into::into).collect(),
+            avoid: request.avoid.into_iter().map(Into::into).collect(),
             prefix: request.prefix.map(|prefix| prefix.as_json().to_owned()),
             time_ms: request.time.map(|time| time.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)),
             playouts: request.playouts,
@@ -101,7 +107,8 @@ impl TryFrom<v1::AddRequest> for HuntRequest {
             seed: request.seed,
             count: request.count,
             depth: request.depth,
-            from: request.from.into_iter().map(Into::into).collect(),
+            from: request.from.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?,
+            avoid: request.avoid.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?,
             prefix: request.prefix.map(Solution::from_json),
             time: request.time_ms.map(Duration::from_millis),
             playouts: request.playouts,

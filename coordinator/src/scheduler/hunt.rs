@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use recordhunt_puzzles::Puzzle;
 use recordhunt_results::EndedBy;
-use recordhunt_results::store::{SolutionRow, StateRow};
-use recordhunt_search::{Count, Plan, Planner, Progress, Score};
+use recordhunt_results::store::{HuntRow, SolutionRow, StateRow};
+use recordhunt_search::{Count, Family, Found, Plan, Planner, Progress, Score};
 
 use super::top::Top;
 use super::{HuntId, TaskId};
@@ -24,6 +24,20 @@ pub(crate) struct Definition {
     pub(crate) signature: u64,
     /// What to call each of the plan's solutions to improve on.
     pub(crate) from_names: Vec<String>,
+    /// And each of those to avoid.
+    pub(crate) avoid_names: Vec<String>,
+}
+
+impl Definition {
+    pub(crate) fn new(row: &HuntRow, puzzle: Arc<dyn Puzzle>, plan: Plan) -> Self {
+        let (name, from_names, avoid_names) = (row.name.clone(), row.from_names.clone(), row.avoid_names.clone());
+        Definition { id: row.id, name, puzzle, plan, signature: row.signature, from_names, avoid_names }
+    }
+
+    /// The names of those of the plan's solutions to improve on that have these indices.
+    pub(crate) fn ancestors(&self, indices: &[u32]) -> Vec<String> {
+        indices.iter().filter_map(|&index| self.from_names.get(index as usize).cloned()).collect()
+    }
 }
 
 /// A hunt's planner, or why this build cannot run it.
@@ -132,6 +146,20 @@ impl Hunt {
     pub(super) fn progress(&self) -> Progress {
         let planner = self.planning.planner.as_ref();
         planner.map(|planner| planner.progress(self.top.best_score())).unwrap_or_default()
+    }
+
+    /// Each family, with its best solution and the worker that found that.
+    pub(crate) fn champions(&self) -> impl Iterator<Item = (Family, (Found, String))> {
+        self.progress().families.into_iter().zip(self.planning.planner.iter().flat_map(|planner| planner.champions()))
+    }
+
+    /// Why the puzzle as posed has no solution, where that is known.
+    pub(super) fn impossibility(&self, progress: &Progress) -> Option<String> {
+        let Definition { puzzle, plan, .. } = &*self.definition;
+        let counted_all = plan.prefix.is_none() && plan.depth.is_none() && !self.state.refuted;
+        let counted_none = counted_all && progress.count == Some(Count::Solutions(0));
+        let proved_best = (self.proof(progress) == Proof::Whole).then(|| self.top.best_score());
+        puzzle.impossibility(proved_best).or_else(|| counted_none.then(|| "an exhaustive count found none".to_owned()))
     }
 
     fn is_at_ceiling(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use recordhunt_results::EndedBy;
 use recordhunt_results::store::{Change, SolutionRow};
+use recordhunt_results::{EndedBy, Pedigree};
 use recordhunt_search::{Found, Report};
 
 use super::hunt::Proof;
@@ -15,6 +15,7 @@ pub(super) struct Finder {
     pub(super) worker: String,
     pub(super) version: String,
     pub(super) from_names: Vec<String>,
+    pub(super) pedigree: Pedigree,
 }
 
 impl Scheduler {
@@ -118,12 +119,16 @@ impl Scheduler {
 
     /// Offers a worker's solution to its hunt, and gives it back in the form that a planner takes.
     fn keep_from(&mut self, worker: WorkerId, place: usize, mut finding: Finding) -> Found {
-        let (worker, names) = (&self.workers[&worker], &self.hunts[place].definition.from_names);
-        finding.from.retain(|&index| (index as usize) < names.len());
+        let (worker, definition) = (&self.workers[&worker], &self.hunts[place].definition);
+        finding.from.retain(|&index| (index as usize) < definition.from_names.len());
         finding.from.sort_unstable();
         finding.from.dedup();
-        let from_names = finding.from.iter().map(|&index| names[index as usize].clone()).collect();
-        let finder = Finder { worker: worker.name.clone(), version: worker.profile.version.clone(), from_names };
+        let finder = Finder {
+            worker: worker.name.clone(),
+            version: worker.profile.version.clone(),
+            from_names: definition.ancestors(&finding.from),
+            pedigree: Pedigree::default(),
+        };
         self.keep(place, &finding, finder);
         Found { score: finding.solution.score, solution: finding.solution.solution.clone(), from: finding.from }
     }
@@ -149,6 +154,7 @@ impl Scheduler {
             worker: finder.worker,
             version: finder.version,
             from_names: finder.from_names,
+            pedigree: Box::new(finder.pedigree),
         };
         if row.improvement {
             hunt.state.refuted |= hunt.open == 0 && hunt.proof(&hunt.progress()) == Proof::Whole;

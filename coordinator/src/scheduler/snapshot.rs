@@ -65,6 +65,7 @@ impl Scheduler {
             algo: plan.algorithm.clone(),
             settings: plan.settings.clone(),
             seed: plan.seed.to_string(),
+            avoid: definition.avoid_names.clone(),
             weight: state.weight,
             best: best.map(|best| best.score),
             best_id: best.map(|best| best.id),
@@ -94,7 +95,8 @@ impl Scheduler {
             proved_for_prefix: proof == Proof::ForPrefix,
             count,
             counts_by_depth,
-            impossibility: puzzle.impossibility((proof == Proof::Whole).then(|| hunt.top.best_score())),
+            impossibility: hunt.impossibility(&progress),
+            families: progress.families.into_iter().map(Into::into).collect(),
             warnings: [progress.warnings, self.warnings(hunt)].concat(),
         }
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use recordhunt_puzzles::Refereed;
-use recordhunt_results::EndedBy;
 use recordhunt_results::store::{Change, HuntRow, StateRow};
+use recordhunt_results::{EndedBy, Pedigree};
 use recordhunt_search::Score;
 
 use super::hunt::Proof;
@@ -45,6 +45,7 @@ pub(crate) struct Terms {
 pub(crate) struct Import {
     pub(crate) name: String,
     pub(crate) solution: Refereed,
+    pub(crate) pedigree: Pedigree,
     /// RFC 3339.
     pub(crate) at: String,
 }
@@ -137,8 +138,9 @@ impl Scheduler {
     }
 
     pub(crate) fn import(&mut self, place: usize, import: Import) -> Standing {
-        let finder = Finder { worker: IMPORTER.into(), version: VERSION.into(), from_names: vec![import.name] };
-        self.keep(place, &Finding { solution: import.solution, from: Vec::new(), at: import.at }, finder)
+        let Import { name, solution, pedigree, at } = import;
+        let finder = Finder { worker: IMPORTER.into(), version: VERSION.into(), from_names: vec![name], pedigree };
+        self.keep(place, &Finding { solution, from: Vec::new(), at }, finder)
     }
 
     /// Interrupts every hunt. Released workers hand in their checkpoints first; others keep their leases and search on.

@@ -18,7 +18,7 @@ fn fixture(file: &str) -> PathBuf {
 }
 
 fn outside(found: Found) -> Outside {
-    Outside { name: "theirs.json".into(), solution: found.solution }
+    Outside::named("theirs.json", found.solution)
 }
 
 #[tokio::test]

@@ -15,7 +15,9 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 pub use rows::{Change, HuntRow, Saved, SavedHunt, SolutionRow, StateRow, TaskRow};
 
 /// The version of the schema, kept as SQLite's `user_version`.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = UPGRADES.len() as u32;
+/// What makes each format of the one before it. A blank database is format 0.
+const UPGRADES: [&str; 2] = [include_str!("schema.sql"), include_str!("upgrade-2.sql")];
 /// "RHNT", kept as SQLite's `application_id`.
 const APPLICATION_ID: u32 = 0x5248_4e54;
 /// How long someone else's read, such as a backup, may hold up a write where there is no write-ahead log.
@@ -33,7 +35,7 @@ pub struct Error {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
-    #[error("it is in store format {0}, and this release reads format {FORMAT}; upgrade recordhunt")]
+    #[error("it is in store format {0}, and this release reads up to {FORMAT}; upgrade recordhunt")]
     Newer(u32),
     #[error("it is not a recordhunt database")]
     Foreign,
@@ -83,7 +85,7 @@ impl Store {
             }
             let connection = Connection::open_with_flags(path, writable() | OpenFlags::SQLITE_OPEN_CREATE)?;
             connection.busy_timeout(BUSY_TIMEOUT)?;
-            let is_new = is_new(&connection)?;
+            let format = format_of(&connection)?;
             let verdict: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
             if verdict != "ok" {
                 return Err(Problem::Damaged(verdict.replace('\n', " ")));
@@ -93,15 +95,13 @@ impl Store {
             // EXTRA also syncs the folder when a rollback journal is deleted, which is the moment of its commit.
             connection.pragma_update(None, "synchronous", "extra")?;
             connection.pragma_update(None, "fullfsync", true)?;
-            if is_new {
-                create(&connection)?;
-            }
+            upgrade(&connection, format)?;
             Ok(connection)
         };
         Store::around(path, open(), has_log)
     }
 
-    /// Opens a database that no coordinator holds, perhaps in a folder that cannot be written.
+    /// Opens a database that no coordinator holds, perhaps in a folder that cannot be written. It keeps its format.
     pub fn open_to_read(path: &Path) -> Result<Store, Error> {
         let open = || {
             refuse_strangers(path)?;
@@ -109,14 +109,15 @@ impl Store {
             let connection = Connection::open_with_flags(path, writable())?;
             connection.busy_timeout(BUSY_TIMEOUT)?;
             connection.pragma_update(None, "query_only", true)?;
-            if is_new(&connection)? { Err(Problem::Damaged("it is empty".into())) } else { Ok(connection) }
+            if format_of(&connection)? == 0 { Err(Problem::Damaged("it is empty".into())) } else { Ok(connection) }
         };
         Store::around(path, open(), false)
     }
 
     /// A store that lasts only as long as the value, for simulations.
     pub fn in_memory() -> Result<Store, Error> {
-        let connection = Connection::open_in_memory().and_then(|connection| create(&connection).map(|()| connection));
+        let connection =
+            Connection::open_in_memory().and_then(|connection| upgrade(&connection, 0).map(|()| connection));
         Store::around(Path::new(":memory:"), connection.map_err(Problem::from), false)
     }
 
@@ -156,28 +157,31 @@ fn writable() -> OpenFlags {
 /// Looks through a connection that cannot write, so that a file that is not ours to change stays as it is.
 fn refuse_strangers(path: &Path) -> Result<(), Problem> {
     let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    match is_new(&connection) {
+    match format_of(&connection) {
         // A crash left a journal to roll back, which takes a writer. That one checks again.
         Ok(_) | Err(Problem::Denied(_)) => Ok(()),
         Err(problem) => Err(problem),
     }
 }
 
-/// Whether the database is still blank. If it is neither blank nor ours to read, that is the error.
-fn is_new(connection: &Connection) -> Result<bool, Problem> {
+/// 0 for a database that is still blank. If it is neither blank nor ours to read, that is the error.
+fn format_of(connection: &Connection) -> Result<u32, Problem> {
     let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0).map(|value| value as u32));
     match (pragma("application_id")?, pragma("user_version")?) {
-        (APPLICATION_ID, FORMAT) => Ok(false),
+        (APPLICATION_ID, format @ 1..=FORMAT) => Ok(format),
         (APPLICATION_ID, format) if format > FORMAT => Err(Problem::Newer(format)),
-        (0, 0) if pragma("schema_version")? == 0 => Ok(true),
+        (0, 0) if pragma("schema_version")? == 0 => Ok(0),
         _ => Err(Problem::Foreign),
     }
 }
 
-fn create(connection: &Connection) -> rusqlite::Result<()> {
-    let schema = include_str!("schema.sql");
+fn upgrade(connection: &Connection, format: u32) -> rusqlite::Result<()> {
+    if format == FORMAT {
+        return Ok(());
+    }
+    let steps = UPGRADES[format as usize..].concat();
     connection.execute_batch(&format!(
-        "BEGIN; {schema} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"
+        "BEGIN; {steps} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"
     ))
 }
 

@@ -68,6 +68,14 @@ fn list<T: serde::de::DeserializeOwned>(row: &Row, name: &str) -> Result<Vec<T>>
     row.get(name).map(|Json(list)| list)
 }
 
+/// A database that is only read is not upgraded, and so may lack the column.
+fn added<T: serde::de::DeserializeOwned + Default>(row: &Row, name: &str) -> Result<T> {
+    match row.get(name) {
+        Err(rusqlite::Error::InvalidColumnName(_)) => Ok(T::default()),
+        read => read.map(|Json(value)| value),
+    }
+}
+
 fn sealed(row: &Row, name: &str) -> Result<Vec<u8>> {
     row.get(name).map(|Sealed(bytes)| bytes)
 }
@@ -92,6 +100,7 @@ fn hunt_row(row: &Row) -> Result<HuntRow> {
         plan: sealed(row, "plan")?,
         signature: column(row, "signature")?,
         from_names: list(row, "from_names")?,
+        avoid_names: added(row, "avoid_names")?,
     })
 }
 
@@ -138,5 +147,6 @@ fn solution_row(row: &Row) -> Result<SolutionRow> {
         worker: row.get("worker")?,
         version: row.get("version")?,
         from_names: list(row, "from_names")?,
+        pedigree: added(row, "pedigree")?,
     })
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use recordhunt_puzzles::Refereed;
 use recordhunt_search::{Effort, Score};
 
-use crate::EndedBy;
+use crate::{EndedBy, Pedigree};
 
 /// What never changes in a hunt.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,8 @@ pub struct HuntRow {
     pub signature: u64,
     /// What to call each of the plan's solutions to improve on.
     pub from_names: Vec<String>,
+    /// And each of those to avoid.
+    pub avoid_names: Vec<String>,
 }
 
 /// How a hunt stands. Its limits are totals, like the amounts used.
@@ -71,6 +73,8 @@ pub struct SolutionRow {
     pub worker: String,
     pub version: String,
     pub from_names: Vec<String>,
+    /// Empty unless it came from outside.
+    pub pedigree: Box<Pedigree>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,3 +1,4 @@
+-- Format 1. A new database starts from this, and then takes each upgrade-N.sql as an old one does.
 -- SQLite's integers are signed, so a u64 is stored as the i64 with the same bits.
 -- What is large lies in tables of its own, since an update rewrites a whole row.
 

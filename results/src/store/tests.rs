@@ -5,7 +5,7 @@ use recordhunt_search::{Effort, Solution};
 
 use super::write::MAX_IMPROVEMENTS;
 use super::*;
-use crate::EndedBy;
+use crate::{EndedBy, Pedigree};
 
 const HUNT: u64 = u64::MAX - 1;
 
@@ -26,6 +26,7 @@ fn solution(id: u64, bytes: usize) -> SolutionRow {
         worker: "lab'; --".into(),
         version: "0.1.0".into(),
         from_names: vec!["a \"b\".json".into()],
+        pedigree: Box::new(Pedigree { author: Some("Zoë".into()), ..Pedigree::default() }),
     }
 }
 
@@ -39,6 +40,7 @@ fn saved() -> Saved {
         plan: vec![1, 2],
         signature: u64::MAX,
         from_names: vec!["x".into()],
+        avoid_names: vec!["y".into()],
     };
     let state = StateRow {
         ended_by: Some(EndedBy::Playouts),
@@ -111,7 +113,7 @@ fn a_commit_that_does_not_fit_says_so_and_changes_nothing() {
 
 #[test]
 fn what_is_not_ours_to_read_is_named_and_left_untouched() {
-    for (spoil, complaint) in [("user_version = 2", "store format 2"), ("application_id = 5", "not a recordhunt")] {
+    for (spoil, complaint) in [("user_version = 99", "store format 99"), ("application_id = 5", "not a recordhunt")] {
         let (dir, path) = place();
         drop(fill(Store::open(&path).unwrap()));
         Connection::open(&path).unwrap().execute_batch(&format!("PRAGMA {spoil}")).unwrap();

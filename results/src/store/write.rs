@@ -53,9 +53,10 @@ fn set_note(db: &Connection, key: &str, value: &str) -> Result<()> {
 }
 
 fn add_hunt(db: &Connection, hunt: &HuntRow) -> Result<()> {
-    let HuntRow { id, name, puzzle, puzzle_data, plan, signature, from_names } = hunt;
-    let values = (Column(*id), name, puzzle, Column(*signature), Json(from_names), Sealed(plan), puzzle_data);
-    run(db, "INSERT INTO hunts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
+    let HuntRow { id, name, puzzle, puzzle_data, plan, signature, from_names, avoid_names } = hunt;
+    let values =
+        (Column(*id), name, puzzle, Column(*signature), Json(from_names), Sealed(plan), puzzle_data, Json(avoid_names));
+    run(db, "INSERT INTO hunts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 }
 
 fn set_state(db: &Connection, hunt: u64, state: &StateRow) -> Result<()> {
@@ -98,8 +99,9 @@ fn keep(db: &Connection, row: &SolutionRow, moves: &str) -> Result<()> {
         row.worker,
         row.version,
         Json(&row.from_names),
+        Json(&row.pedigree),
     ];
-    run(db, "INSERT INTO solutions VALUES (?, ?, ?, ?, ?, TRUE, ?, ?, ?, ?, ?, ?)", values)?;
+    run(db, "INSERT INTO solutions VALUES (?, ?, ?, ?, ?, TRUE, ?, ?, ?, ?, ?, ?, ?)", values)?;
     run(db, "INSERT INTO moves VALUES (?, ?)", (Column(row.id), moves))?;
     if row.improvement { thin_history(db, row.hunt) } else { Ok(()) }
 }

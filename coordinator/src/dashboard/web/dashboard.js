@@ -4,6 +4,7 @@
 
 import { huntPath, json, Refusal } from "./api.js";
 import { find, make, refill, write } from "./dom.js";
+import { showFamilies } from "./families.js";
 import { History } from "./history.js";
 import { showList } from "./lists.js";
 import { showSpread } from "./spread.js";
@@ -126,6 +127,7 @@ async function refresh() {
   if (!hunt || !details) return;
   showSummary(hunt, details.about);
   showSpread(hunt);
+  showFamilies(hunt);
   chart.show(hunt, details.about, details.improvements);
   viewer.update(hunt, details.about, details.improvements.at(-1));
   showLists();

@@ -14,6 +14,8 @@ const ENDINGS = {
   stop: "Stopped",
   interrupt: "Interrupted",
 };
+/** One file to avoid may hold thousands of solutions. */
+const MOST_NAMES = 3;
 /** Beyond this a gap means more as a share than as a number. */
 const LARGE_SCORE = 1000;
 
@@ -38,6 +40,12 @@ export function showSummary(hunt, about) {
   refill(find("#figures"), figures, () =>
     figures.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
   );
+}
+
+/** @param {string[]} names */
+function someOf(names) {
+  const more = names.length > MOST_NAMES ? ` and ${grouped(names.length - MOST_NAMES)} more` : "";
+  return names.slice(0, MOST_NAMES).join(", ") + more;
 }
 
 /** @param {Hunt} hunt */
@@ -101,6 +109,7 @@ function noticesOf(hunt) {
     ["proof", hunt.proved_for_prefix && "Proved for this prefix only: nothing better begins with its moves."],
     ["warning", hunt.impossibility && `The puzzle as posed has no solution: ${hunt.impossibility}.`],
     ["", hunt.count !== null && `${plural(hunt.count, "solution")} counted.`],
+    ["", hunt.avoid.length > 0 && `Avoids ${someOf(hunt.avoid)}.`],
     ["", counts && `Counted by depth: ${counts}`],
     ...hunt.warnings.map((warning) => /** @type {[string, string]} */ (["warning", warning])),
   ];

@@ -17,6 +17,7 @@ export interface Hunt {
   algo: string;
   settings: Record<string, string>;
   seed: string;
+  avoid: string[];
   best: number | null;
   best_id: number | null;
   best_at_s: number | null;
@@ -40,7 +41,17 @@ export interface Hunt {
   count: number | null;
   counts_by_depth: number[] | null;
   impossibility: string | null;
+  families: Family[];
   warnings: string[];
+}
+
+export interface Family {
+  id: number;
+  score: number;
+  likeness: number;
+  finds: number;
+  restarts: number;
+  retired: boolean;
 }
 
 export interface Worker {
@@ -65,6 +76,14 @@ export interface Entry {
   id: number;
   score: number;
   at_s: number;
-  found: { at: string; seed: string; algo: string; settings: Record<string, string>; from: string[]; worker: string };
+  found: {
+    at: string;
+    seed: string;
+    algo: string;
+    settings: Record<string, string>;
+    from: string[];
+    worker: string;
+    imported?: string;
+  };
   has_moves: boolean;
 }

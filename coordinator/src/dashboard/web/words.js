@@ -65,5 +65,5 @@ export function settingsInWords(settings) {
 /** @param {Entry} entry */
 export function how({ found }) {
   const from = found.from.length > 0 ? `from ${found.from.join(", ")}` : "";
-  return [found.algo, from].filter(Boolean).join(" ");
+  return [found.algo, from, found.imported && `(imported from ${found.imported})`].filter(Boolean).join(" ");
 }

@@ -7,8 +7,8 @@ use recordhunt_search::{Better, Solution};
 
 use super::rig::{Rig, counting, request};
 use super::toy::{EXHAUSTIVE, PLAYOUTS_PER_TASK, SEEDED, Toy};
-use crate::scheduler::{Dismissal, Import, Message, Notice, Receipt, Terms};
-use crate::{HuntRequest, HuntState, Standing, Steer, Target};
+use crate::scheduler::{Dismissal, Message, Notice, Receipt, Terms};
+use crate::{HuntRequest, HuntState, Outside, Standing, Steer, Target};
 
 #[test]
 fn playouts_are_spent_exactly_however_many_threads_share_them() {
@@ -127,7 +127,7 @@ fn a_solution_that_beats_a_proof_withdraws_it() {
     }
     assert!(rig.hunt().proved);
     let best = rig.toy.solutions().into_iter().max_by_key(|found| found.score).unwrap();
-    let import = Import { name: "theirs".into(), solution: rig.toy.judged(&best).unwrap().solution, at: String::new() };
+    let import = Outside::named("theirs", best.solution).refereed(&rig.toy).unwrap();
     assert_eq!(rig.scheduler.import(0, import), Standing::Best);
     rig.settle();
     rig.restart();

@@ -1,0 +1,108 @@
+//! `export --claim`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+use crate::{TURNED, sandbox};
+
+/// The letter, with its spaces and line breaks evened out.
+fn letter(sandbox: &Sandbox) -> String {
+    sandbox.read("claim/README.txt").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn assert_says(letter: &str, phrases: &[&str]) {
+    phrases.iter().for_each(|phrase| assert!(letter.contains(phrase), "no {phrase:?} in {letter}"));
+}
+
+#[test]
+fn a_claim_holds_the_solution_in_every_form_and_says_where_it_came_from() {
+    let sandbox = sandbox();
+    let mut game = sandbox.run("verify --json game.txt").expect(0).json();
+    game["author"] = "Ada\x1b[2J".into();
+    game["found"] =
+        json!({"seed": "7", "algo": "anneal", "settings": {"a": "1"}, "from": ["x.psol"], "version": "0.0.9"});
+    sandbox.write("game.json", game.to_string());
+    sandbox.run("export game.json --claim claim").expect(0);
+
+    let files = ["json", "msr", "psol", "svg", "png"].map(|extension| format!("claim/solution.{extension}"));
+    assert_eq!(sandbox.run(&format!("verify {}", files.join(" "))).expect(0).stdout.matches("the same as").count(), 4);
+    assert!(sandbox.read("claim/solution.txt").ends_with("move   2     5   3     4   3     8   3\n"));
+    assert_says(
+        &letter(&sandbox),
+        &[
+            "morpion:5T: 2 lines",
+            "176 short of the best published figure that we know: 178 (Rosin, 2011). Source: morpionsolitaire.com",
+            "python3 check.py solution.txt",
+            r"Author Ada\u{1b}[2J",
+            "recordhunt 0.0.9 Algorithm anneal Settings a=1 Seed 7 Descends from x.psol",
+            "compared with none",
+        ],
+    );
+}
+
+#[test]
+fn known_grids_are_compared_under_the_best_symmetry() {
+    let sandbox = sandbox();
+    fs::create_dir(sandbox.path("private")).unwrap();
+    sandbox.write("private/turned.txt", TURNED);
+    // Its first line is ours, turned by a half. Its second is on the far side of the cross.
+    sandbox.write("other.txt", "(3,3)\n(5,6) - +2\n(2,0) - +2\n");
+    sandbox
+        .run("export game.txt --claim claim --known private/turned.txt --known other.txt")
+        .expect_error(0, "not new");
+    let letter = letter(&sandbox);
+    let (turned, other) = letter.split_once("other.txt").unwrap();
+    assert_says(turned, &["turned.txt (2 lines): THE SAME", "is our (y, x)", "dots 38 0 0 lines 2 0 0"]);
+    assert_says(other, &["not the same", "turned by a half", "is our (9 - x, 9 - y)", "dots 37 1 1 lines 1 1 1"]);
+    assert!(!letter.contains("private") && !letter.contains("starting dots"), "{letter}");
+}
+
+#[test]
+fn free_starts_are_compared_under_the_best_shift_too() {
+    let sandbox = sandbox();
+    let mut game = sandbox.run("verify --json game.txt --puzzle morpion:5T:free").expect(0).json();
+    let shift = |number: &mut Value, by: i64| *number = (number.as_i64().unwrap() + by).into();
+    game["start"].as_array_mut().unwrap().iter_mut().for_each(|dot| shift(&mut dot[0], 100));
+    game["moves"].as_array_mut().unwrap().iter_mut().for_each(|mv| shift(&mut mv["x"], 100));
+    sandbox.write("shifted.json", game.to_string());
+    shift(&mut game["start"][0][1], -50);
+    sandbox.write("free.json", game.to_string());
+
+    sandbox.run("export shifted.json --claim claim --known game.txt --known free.json").expect(0);
+    let letter = letter(&sandbox);
+    let (cross, free) = letter.split_once("free.json").unwrap();
+    assert_says(cross, &["THE SAME", "is our (x + 100, y)", "dots 38 0 0 lines 2 0 0 starting dots 36 0 0"]);
+    assert_says(free, &["not the same", "is our (x, y)", "dots 37 1 1 lines 2 0 0 starting dots 35 1 1"]);
+    sandbox.run("export game.txt --claim cross --known free.json").expect_error(1, "not the cross");
+    assert!(!sandbox.path("cross").exists() && !sandbox.path("claim/solution.msr").exists());
+}
+
+#[test]
+fn a_claim_replaces_only_an_earlier_one_for_the_same_solution() {
+    let sandbox = sandbox();
+    sandbox.write("check.py", "mine");
+    sandbox.run("export game.txt --claim .").expect_error(2, "it already has a check.py");
+    assert!(sandbox.read("check.py") == "mine" && !sandbox.path("README.txt").exists());
+    sandbox.run("export game.txt --claim check.py").expect_error(2, "it is a file");
+
+    sandbox.run("export game.txt --claim claim").expect(0);
+    sandbox.run("export game.txt --claim claim --author Ada").expect(0);
+    sandbox.write("other.txt", "(3,3)\n(4,3) - -2\n");
+    sandbox.run("export other.txt --claim claim").expect_error(2, "the claim for another solution");
+    assert_says(&letter(&sandbox), &["2 lines", "Author Ada", "does not say how it was found"]);
+    sandbox.run("export game.txt -o a.json --known other.txt").expect_error(2, "--claim");
+}
+
+#[test]
+fn a_puzzle_with_no_checker_gets_the_rest_and_is_told() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tour.json", r#"{"puzzle":"knight:5x5","moves":[[0,0],[1,2]]}"#);
+    sandbox.write("other.json", r#"{"puzzle":"knight:5x5","moves":[[0,1],[1,3]]}"#);
+    sandbox.run("export tour.json --claim claim --known other.json").expect_error(0, "no stand-alone checker");
+    assert_says(&letter(&sandbox), &["no stand-alone checker", "other.json (2 cells): not the same"]);
+    sandbox.run("verify claim/solution.json claim/solution.png").expect(0);
+    assert!(!sandbox.path("claim/check.py").exists());
+}
