@@ -9,7 +9,7 @@ import { duration, grouped, lead, rounded } from "./words.js";
 const EARLIEST_S = 0.01;
 const TIMES_S = [0.01, 0.1, 1, 10, 60, 600, 3600, 21_600, 86_400, 604_800, 2_592_000, 31_557_600];
 const FONT_PX = 11;
-const LABELS_WIDTH_PX = 60;
+const LABELS_WIDTH_PX = 72;
 /** With more improvements than this, their dots would merge into the line. */
 const MOST_DOTS = 60;
 
