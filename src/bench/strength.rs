@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use recordhunt_results::EndedBy;
+use recordhunt_search::Merit;
 use serde::Serialize;
+use tokio::task::JoinSet;
 
 use super::sample::Sample;
 use super::trial::{self, Layout, Trial};
@@ -16,7 +18,9 @@ use crate::options::values;
 use crate::output::errln;
 use crate::text::{duration, safe};
 
-const CSV_HEADING: &str = "options,seed,score,best_at_s,reached_target,playouts_per_s";
+const CSV_HEADING: &str = "options,independent,seed,score,best_at_s,reached_target,playouts_per_s";
+/// Sets the seeds of independent hunts apart from those of the next trial.
+const SEED_STRIDE: u64 = 1 << 32;
 
 /// Measure the score after a time, or the time to a score, as a median over seeds
 ///
@@ -26,7 +30,8 @@ const CSV_HEADING: &str = "options,seed,score,best_at_s,reached_target,playouts_
 Examples:
   recordhunt bench strength morpion:5T --time 60s
   recordhunt bench strength morpion:5D --time 2m --target record
-  recordhunt bench strength morpion:5T --with '' --with '--algo nrpa --level 4' --csv runs.csv")]
+  recordhunt bench strength morpion:5T --with '' --with '--algo nrpa --level 4' --csv runs.csv
+  recordhunt bench strength morpion:5T --threads 8 --independent")]
 pub(crate) struct Args {
     #[arg(default_value = "morpion:5T")]
     puzzle: String,
@@ -51,6 +56,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::threads)]
     threads: usize,
 
+    /// Also run each hunt's threads as separate hunts that share nothing, and count the best of them
+    #[arg(long)]
+    independent: bool,
+
     /// More options for `recordhunt hunt`; repeat it to compare them
     #[arg(long, value_name = "OPTIONS", default_value = "", allow_hyphen_values = true, hide_default_value = true)]
     with: Vec<String>,
@@ -68,9 +77,17 @@ pub(crate) struct Args {
     json: bool,
 }
 
+/// One row of the comparison.
+#[derive(Clone, Copy, Serialize)]
+struct Contender<'a> {
+    options: &'a str,
+    independent: bool,
+}
+
 #[derive(Serialize)]
 struct Figures<'a> {
-    options: &'a str,
+    #[serde(flatten)]
+    contender: Contender<'a>,
     scores: Vec<i64>,
     median_score: f64,
     /// Of the median, at 95%. It takes six seeds.
@@ -95,17 +112,20 @@ pub(super) async fn measure(args: &Args) -> Result<(), Failure> {
     }
     let create = |path| File::create(path).and_then(|mut file| writeln!(file, "{CSV_HEADING}").map(|()| (file, path)));
     let mut csv = args.csv.as_ref().map(|path| create(path).map_err(unwritable(path))).transpose()?;
-    let mut trials: Vec<Vec<Trial>> = args.with.iter().map(|_| Vec::new()).collect();
+    let ways: &[bool] = if args.independent { &[false, true] } else { &[false] };
+    let contenders =
+        args.with.iter().flat_map(|options| ways.iter().map(|&independent| Contender { options, independent }));
+    let mut rows: Vec<(Contender, Vec<Trial>)> = contenders.map(|contender| (contender, Vec::new())).collect();
     for seed in (0..args.seeds).map(|index| args.seed.wrapping_add(index)) {
-        for ((number, with), trials) in (1..).zip(&args.with).zip(&mut trials) {
-            let mut options = trial::options(&args.puzzle, args.time, seed, with);
-            options.extend(args.target.iter().map(|target| format!("--target={target}")));
-            let trial = trial::run(&options, Layout::Threads(args.threads)).await?;
+        for (number, (contender, trials)) in (1..).zip(&mut rows) {
+            let trial = contender.run(args, seed).await?;
             let Trial { score, best_at_s, playouts_per_s, .. } = trial;
-            errln!("{}, seed {seed}: {score} at {}", safe(label(with)), seconds(best_at_s));
+            errln!("{}, seed {seed}: {score} at {}", safe(&contender.label()), seconds(best_at_s));
             if let Some((file, path)) = &mut csv {
-                let (quoted, reached) = (with.replace('"', "\"\""), reached_target(&trial));
-                let row = writeln!(file, "\"{quoted}\",{seed},{score},{best_at_s},{reached},{playouts_per_s}");
+                let (quoted, reached) = (contender.options.replace('"', "\"\""), reached_target(&trial));
+                let independent = contender.independent;
+                let row =
+                    writeln!(file, "\"{quoted}\",{independent},{seed},{score},{best_at_s},{reached},{playouts_per_s}");
                 row.map_err(unwritable(path))?;
             }
             if let Some(path) = args.out.as_ref().map(|dir| dir.join(format!("options-{number}-seed-{seed}.json"))) {
@@ -114,17 +134,40 @@ pub(super) async fn measure(args: &Args) -> Result<(), Failure> {
             trials.push(trial);
         }
     }
-    report(args, &trials);
+    report(args, &rows);
     Ok(())
 }
 
-fn report(args: &Args, trials: &[Vec<Trial>]) {
-    let figures = args.with.iter().zip(trials).map(|(options, trials)| {
+impl Contender<'_> {
+    async fn run(self, args: &Args, seed: u64) -> Result<Trial, Failure> {
+        let (hunts, threads) = if self.independent { (args.threads as u64, 1) } else { (1, args.threads) };
+        let mut running = JoinSet::new();
+        for seed in (0..hunts).map(|index| seed.wrapping_add(index * SEED_STRIDE)) {
+            let mut options = trial::options(&args.puzzle, args.time, seed, self.options);
+            options.extend(args.target.iter().map(|target| format!("--target={target}")));
+            running.spawn(async move { trial::run(&options, Layout::Threads(threads)).await });
+        }
+        let trials: Vec<Trial> = running.join_all().await.into_iter().collect::<Result<_, _>>()?;
+        let playouts_per_s = trials.iter().map(|trial| trial.playouts_per_s).sum();
+        let standing = |trial: &Trial| if reached_target(trial) { Merit::MAX } else { trial.better.merit(trial.score) };
+        let best =
+            trials.into_iter().max_by(|a, b| standing(a).cmp(&standing(b)).then(b.best_at_s.total_cmp(&a.best_at_s)));
+        Ok(Trial { playouts_per_s, ..best.expect("there is at least one thread") })
+    }
+
+    fn label(self) -> String {
+        let options = if self.options.trim().is_empty() { "defaults" } else { self.options };
+        if self.independent { format!("{options}, independent") } else { options.to_owned() }
+    }
+}
+
+fn report(args: &Args, rows: &[(Contender, Vec<Trial>)]) {
+    let figures = rows.iter().map(|&(contender, ref trials)| {
         let scores = Sample::new(trials.iter().map(|trial| trial.score as f64));
         let time = |trial: &Trial| if reached_target(trial) { trial.best_at_s } else { f64::INFINITY };
         let times = args.target.as_ref().map(|_| Sample::new(trials.iter().map(time)));
         Figures {
-            options,
+            contender,
             scores: trials.iter().map(|trial| trial.score).collect(),
             median_score: scores.median(),
             score_interval: scores.interval(),
@@ -139,7 +182,7 @@ fn report(args: &Args, trials: &[Vec<Trial>]) {
     print(args.json, &figures.collect::<Vec<_>>(), heading, |figures| {
         let between = |[low, high]: [f64; 2]| format!("{low} to {high}");
         [
-            label(figures.options).to_owned(),
+            figures.contender.label(),
             figures.median_score.to_string(),
             figures.score_interval.map_or("too few seeds".into(), between),
             between(Sample::new(figures.scores.iter().map(|&score| score as f64)).range()),
@@ -148,10 +191,6 @@ fn report(args: &Args, trials: &[Vec<Trial>]) {
             figures.time_interval_s.map(|[low, high]| format!("{} to {}", time(low), time(high))).unwrap_or_default(),
         ]
     });
-}
-
-fn label(options: &str) -> &str {
-    if options.trim().is_empty() { "defaults" } else { options }
 }
 
 fn seconds(time_s: f64) -> String {

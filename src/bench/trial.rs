@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use recordhunt_coordinator::WORKER_JOIN;
 use recordhunt_results::EndedBy;
-use recordhunt_search::Score;
+use recordhunt_search::{Better, Score};
 use serde::Deserialize;
 use tokio::process::{Child, Command};
 
@@ -29,6 +29,7 @@ pub(super) enum Layout {
 #[derive(Deserialize)]
 pub(super) struct Trial {
     pub(super) score: Score,
+    pub(super) better: Better,
     #[serde(default)]
     pub(super) best_at_s: f64,
     #[serde(default)]
