@@ -20,12 +20,16 @@ pub fn standing(puzzle: &dyn Puzzle, score: Score, record: Option<Score>) -> Opt
     let published = puzzle.known_record().filter(|published| record.is_none_or(|record| record == published.score));
     let record = record.or(published.as_ref().map(|published| published.score))?;
     let kind = if published.as_ref().is_some_and(|published| published.optimal) { "optimum" } else { "record" };
+    let is_published = published.is_some();
     let holder = published.and_then(|published| published.holder).map(|holder| format!(" ({holder})"));
-    let mark = format!("the {kind} of {record}{}", holder.unwrap_or_default());
+    let figure = format!("{record}{}", holder.unwrap_or_default());
+    let (mark, is_beaten) = (format!("the {kind} of {figure}"), puzzle.better().beats(score, record));
     let gap = score.abs_diff(record);
     Some(match gap {
         0 => format!("equals {mark}"),
-        _ if puzzle.better().beats(score, record) => format!("beats {mark} by {gap}"),
+        // Someone may have done better since, and only a record keeper can say.
+        _ if is_beaten && is_published => format!("beats the best published figure that we know, {figure}, by {gap}"),
+        _ if is_beaten => format!("beats {mark} by {gap}"),
         _ if puzzle.better() == Better::Lower => format!("{gap} over {mark}"),
         _ => format!("{gap} short of {mark}"),
     })

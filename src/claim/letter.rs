@@ -69,7 +69,7 @@ fn origin(Loaded { file, .. }: &Loaded) -> String {
         file.found.clone().unwrap_or_default();
     let settings: Vec<String> = settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let ancestors =
-        if from.is_empty() && !seed.is_empty() { vec!["no solution given with --from".to_owned()] } else { from };
+        if from.is_empty() && !seed.is_empty() { vec!["nothing: no --from and no --prefix".to_owned()] } else { from };
     let facts = [
         ("Author", credit.author.unwrap_or_default()),
         ("Source", credit.source.unwrap_or_default()),

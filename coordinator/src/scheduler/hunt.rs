@@ -34,9 +34,10 @@ impl Definition {
         Definition { id: row.id, name, puzzle, plan, signature: row.signature, from_names, avoid_names }
     }
 
-    /// The names of those of the plan's solutions to improve on that have these indices.
+    /// The names of those of the plan's solutions to improve on that have these indices, and its prefix.
     pub(crate) fn ancestors(&self, indices: &[u32]) -> Vec<String> {
-        indices.iter().filter_map(|&index| self.from_names.get(index as usize).cloned()).collect()
+        let names = indices.iter().filter_map(|&index| self.from_names.get(index as usize).cloned());
+        names.chain(self.plan.prefix.is_some().then(|| "an opening given with --prefix".to_owned())).collect()
     }
 }
 
