@@ -75,7 +75,7 @@ pub trait Game: Send + Sync + 'static {
     }
 
     /// Replays legal `moves` that end the game. Appends the code of each to `played`, and to `spans` every move
-    /// that was legal on the way.
+    /// that was legal on the way, in the order of [`Span::from`].
     fn trace(&self, board: &mut Self::Board, moves: &[Self::Move], played: &mut Vec<u32>, spans: &mut Vec<Span>) {
         for (from, &mv) in (0..).zip(moves) {
             self.legal_moves(board, |legal| {
@@ -89,6 +89,24 @@ pub trait Game: Send + Sync + 'static {
             played.push(self.code(board, mv));
             self.play_unchecked(board, mv);
         }
+    }
+
+    /// Does what [`Game::trace`] would for the weighted playout that has just ended on `board`, if the board took
+    /// notes that save the replay. Says whether it did.
+    fn recall(
+        &self,
+        _board: &mut Self::Board,
+        _moves: &[Self::Move],
+        _played: &mut Vec<u32>,
+        _spans: &mut Vec<Span>,
+    ) -> bool {
+        false
+    }
+
+    /// Runs inlined `work` with the vector instructions that the board has chosen.
+    #[inline(always)]
+    fn vectorise(&self, work: impl FnOnce()) {
+        work();
     }
 
     /// Plays a move if it is legal, and says whether it was.

@@ -12,6 +12,7 @@ mod checkpoint;
 mod error;
 mod game;
 mod math;
+mod paths;
 mod plan;
 mod planner;
 mod rng;

@@ -68,6 +68,7 @@ pub struct Algorithm {
     pub about: &'static str,
     pub settings: Vec<Setting>,
     takes_from: bool,
+    takes_avoid: bool,
     takes_count: bool,
     build: Box<Build>,
 }
@@ -79,7 +80,8 @@ impl Algorithm {
         about: &'static str,
         build: impl Fn(&Plan) -> Result<Box<dyn Search>, Error> + Send + Sync + 'static,
     ) -> Self {
-        Algorithm { name, about, settings: Vec::new(), takes_from: false, takes_count: false, build: Box::new(build) }
+        let (settings, build) = (Vec::new(), Box::new(build));
+        Algorithm { name, about, settings, takes_from: false, takes_avoid: false, takes_count: false, build }
     }
 
     pub fn setting(mut self, name: &'static str, default: impl ToString, about: &'static str) -> Self {
@@ -99,6 +101,11 @@ impl Algorithm {
         Algorithm { takes_from: true, ..self }
     }
 
+    /// Declares that the algorithm keeps away from [`Plan::avoid`].
+    pub(crate) fn taking_avoid(self) -> Self {
+        Algorithm { takes_avoid: true, ..self }
+    }
+
     /// Declares that the algorithm heeds [`Plan::count`] and [`Plan::depth`].
     pub fn taking_count(self) -> Self {
         Algorithm { takes_count: true, ..self }
@@ -111,6 +118,9 @@ impl Algorithm {
         }
         if !plan.from.is_empty() && !self.takes_from {
             return Err(Error::Plan(format!("{name} cannot start from a known solution: drop --from or --algo")));
+        }
+        if !plan.avoid.is_empty() && !self.takes_avoid {
+            return Err(Error::Plan(format!("{name} cannot keep away from a known solution: drop --avoid or --algo")));
         }
         Ok(())
     }
@@ -140,6 +150,9 @@ pub struct Prepared {
 pub fn prepare(algorithms: &[Algorithm], plan: &Plan) -> Result<Prepared, Error> {
     if (plan.count || plan.depth.is_some()) && !algorithms.iter().any(|algorithm| algorithm.takes_count) {
         return Err(Error::Plan("this puzzle has nothing to count: drop --count and --depth".into()));
+    }
+    if !plan.avoid.is_empty() && !algorithms.iter().any(|algorithm| algorithm.takes_avoid) {
+        return Err(Error::Plan("this puzzle's solutions have no families to keep away from: drop --avoid".into()));
     }
     let algorithm = choose(algorithms, plan)?;
     algorithm.check_options(plan)?;

@@ -124,11 +124,19 @@ impl<'a, S: Serialize + DeserializeOwned> Run<'a, S> {
     /// Like [`Run::offer`] for a solution that the attempt has not seen before, so that a tie is worth reporting.
     pub fn offer_distinct(&mut self, score: Score, solution: impl FnOnce() -> S) {
         if self.attempt_score() != Some(score) {
-            return self.offer(score, solution);
-        }
-        if !self.unreported && self.has_room_for_tie(score) && self.pace() >= self.next_report_at_moves {
+            self.offer(score, solution);
+        } else if self.wants_tie(score) {
             self.report(score, Solution::encode(&solution()));
         }
+    }
+
+    /// Whether [`Run::offer_distinct`] would take a solution.
+    pub(crate) fn wants(&self, score: Score) -> bool {
+        self.better.beats(score, self.attempt_score()) || (self.attempt_score() == Some(score) && self.wants_tie(score))
+    }
+
+    fn wants_tie(&self, score: Score) -> bool {
+        !self.unreported && self.has_room_for_tie(score) && self.pace() >= self.next_report_at_moves
     }
 
     #[inline]
@@ -151,6 +159,11 @@ impl<'a, S: Serialize + DeserializeOwned> Run<'a, S> {
         self.end_attempt();
         let index = rng.below(known.len());
         known.get(index).inspect(|_| self.from = vec![index as u32])
+    }
+
+    /// Marks the attempt's solutions as descendants of these in [`Plan::from`](crate::Plan::from).
+    pub(crate) fn descend_from(&mut self, from: &[u32]) {
+        self.from = from.to_vec();
     }
 
     /// Marks the attempt's solutions as descendants of all `count` in [`Plan::from`](crate::Plan::from).

@@ -13,7 +13,7 @@ use crate::{
 const MOVES_PER_TASK: u64 = 1 << 28;
 
 /// A search that starts afresh again and again.
-pub trait Attempts: Send + Sync + 'static {
+pub trait Attempts {
     type Solution: Serialize + DeserializeOwned;
     /// Buffers that a task's attempts share.
     type Memory;
@@ -34,50 +34,52 @@ pub trait Attempts: Send + Sync + 'static {
     ) -> Result<(), Interrupted>;
 }
 
-pub fn search(attempts: impl Attempts, plan: &Plan) -> Box<dyn Search> {
+pub fn search(attempts: impl Attempts + Send + Sync + 'static, plan: &Plan) -> Box<dyn Search> {
     Box::new(Seeded { attempts, seed: plan.seed })
 }
 
-struct Seeded<A> {
-    attempts: A,
-    seed: u64,
+pub(crate) struct Seeded<A> {
+    pub(crate) attempts: A,
+    pub(crate) seed: u64,
 }
 
 /// As a task, the stream to search with. As the planner, the first stream that no task has had.
+///
+/// Annealing's cooperation appends fields from tag 8 up to these bytes.
 #[derive(Clone, PartialEq, Message)]
-struct Stream {
+pub(crate) struct Stream {
     #[prost(uint64, tag = "1")]
-    index: u64,
+    pub(crate) index: u64,
     #[prost(message, required, tag = "2")]
     standings: Standings,
 }
 
-impl<A: Attempts> Seeded<A> {
-    fn make_attempts(
-        &self,
-        run: &mut Run<A::Solution>,
-        stream: u64,
-        checkpoint: Option<&[u8]>,
-    ) -> Result<(), Interrupted> {
-        let mut trail = run.resume(checkpoint);
-        let mut rng = Rng::stream(self.seed, stream, run.effort().playouts);
-        let mut memory = self.attempts.memory();
-        loop {
-            self.attempts.attempt(&mut memory, run, &mut rng, trail.take())?;
-            run.end_attempt();
-            if !run.goes_on(MOVES_PER_TASK) {
-                return Ok(());
-            }
+/// Makes a task's attempts.
+pub(crate) fn make_attempts<A: Attempts>(
+    attempts: &A,
+    run: &mut Run<A::Solution>,
+    (seed, stream): (u64, u64),
+    checkpoint: Option<&[u8]>,
+) -> Result<(), Interrupted> {
+    let mut trail = run.resume(checkpoint);
+    let mut rng = Rng::stream(seed, stream, run.effort().playouts);
+    let mut memory = attempts.memory();
+    loop {
+        attempts.attempt(&mut memory, run, &mut rng, trail.take())?;
+        run.end_attempt();
+        if !run.goes_on(MOVES_PER_TASK) {
+            return Ok(());
         }
     }
 }
 
-impl<A: Attempts> Search for Seeded<A> {
+impl<A: Attempts + Send + Sync> Search for Seeded<A> {
     fn run(&self, task: &[u8], checkpoint: Option<&[u8]>, control: &mut dyn Control) -> Result<Ended, Error> {
         let stream = Stream::decode(task).map_err(|cause| Error::malformed("task", cause))?;
         let mut run = Run::new(control, self.attempts.better());
         run.standings.merge(&stream.standings);
-        let summary = self.make_attempts(&mut run, stream.index, checkpoint).map(|()| run.news.encode_to_vec());
+        let made = make_attempts(&self.attempts, &mut run, (self.seed, stream.index), checkpoint);
+        let summary = made.map(|()| run.news.encode_to_vec());
         Ok(run.end(summary))
     }
 

@@ -111,6 +111,7 @@ fn a_hunt_starts_from_a_known_game_or_a_prefix() {
     sandbox.write("opening.json", json!({"format": 1, "puzzle": "morpion:5T", "moves": moves}).to_string());
     let continued = sandbox.hunt("morpion:5T --prefix opening.json --playouts 500 --json").expect(0).json();
     assert_eq!(continued["moves"].as_array().unwrap()[..20], moves[..]);
+    assert_eq!(continued["found"]["from"], json!(["an opening given with --prefix"]));
 }
 
 #[test]
@@ -132,6 +133,30 @@ fn what_a_hunt_avoids_is_kept_and_shown_but_is_no_ancestor() {
     let add = "add morpion:5T --algo anneal --dir f --name both --avoid other.txt --avoid known/grid.json --json";
     assert_eq!(sandbox.run(add).expect(0).json()["avoid"], json!(["other.txt", "grid.json"]));
     assert!(sandbox.run("status --dir f").expect(0).stdout.contains("both: Avoids other.txt, grid.json"));
+}
+
+#[test]
+fn a_hunt_keeps_away_from_what_it_avoids() {
+    let sandbox = Sandbox::new();
+    let hunt = |options: &str| sandbox.hunt(&format!("morpion:4D --seed 1 --playouts 100k --json {options}"));
+    assert_eq!(hunt("-o best.json").expect(0).json()["score"], 35);
+    assert!(hunt("--avoid best.json").expect(0).json()["score"].as_i64() < Some(35));
+    hunt("--avoid best.json --from best.json").expect_error(2, "rules out");
+    hunt("--avoid best.json --algo nrpa").expect_error(2, "nrpa cannot keep away");
+}
+
+#[test]
+fn a_hunt_stores_its_families_and_writes_their_champions() {
+    let sandbox = Sandbox::new();
+    let hunt = sandbox.start(&format!("hunt morpion:5T --dir f {ALONE} --time 1h --set sweep=100 --set race=0"));
+    sandbox.wait_for_status("a family", |status| status["hunts"][0]["families"][0].is_object());
+    hunt.signal(Signal::INT);
+    hunt.wait().expect(0);
+    let family = &sandbox.status("f")["hunts"][0]["families"][0];
+    assert!(sandbox.run("status --dir f").expect(0).stdout.contains("FAMILY"));
+    sandbox.run("top --families --dir f -o champions").expect(0);
+    let champion = format!("champions/family-{}-{}.json", family["id"], family["score"]);
+    assert_eq!(sandbox.run(&format!("verify {champion} --json")).expect(0).json()["score"], family["score"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod drawing;
 mod evidence;
 mod formats;
 mod kernel;
+mod likeness;
 mod mend;
 mod overlap;
 mod records;

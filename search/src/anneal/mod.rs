@@ -1,19 +1,26 @@
 //! Annealing: small changes to solutions, of which the bad ones are tolerated less and less.
 //!
 //! By default it keeps an [`archive`] of many states. `--set mode=classic` keeps one, as in [`classic`] simulated
-//! annealing.
+//! annealing. Where a puzzle can tell families of solutions apart, the fleet also keeps an [`elite`] of them.
 
 mod archive;
 mod classic;
+mod cooperation;
+mod elite;
+mod kinship;
 mod replay;
+mod restart;
 mod sweeps;
+
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::kinship::{Kinship, Likeness};
 pub use self::replay::Replay;
 use crate::seeded::{self, Attempts};
-use crate::{Algorithm, Better, Error, Interrupted, Merit, Outcome, Plan, Rng, Run};
+use crate::{Algorithm, Better, Error, Interrupted, Merit, Outcome, Plan, Rng, Run, Search};
 
 /// The small changes that turn one state, the parent, into another, a child.
 pub trait Neighbourhood: Send + Sync + 'static {
@@ -33,6 +40,11 @@ pub trait Neighbourhood: Send + Sync + 'static {
     /// The state of a solution, or `None` if it is illegal or does not begin with the plan's prefix.
     fn adopt(&self, solution: &Self::Solution) -> Option<Self::State>;
 
+    /// A state that keeps all but the last `share` of another, and has the rest from nothing.
+    fn cut_back(&self, state: &Self::State, _share: f64, _rng: &mut Rng) -> Self::State {
+        state.clone()
+    }
+
     /// A watcher may ask this of a failed try too.
     fn solution(&self, state: &Self::State) -> Self::Solution;
 
@@ -41,6 +53,11 @@ pub trait Neighbourhood: Send + Sync + 'static {
 
     /// Makes `state` the parent. Until the next proposal it is also the latest child.
     fn enter(&self, workshop: &mut Self::Workshop, state: &Self::State) -> Proposal;
+
+    /// Enters a state from the archive, perhaps in another form with the same key, which has other children.
+    fn visit(&self, workshop: &mut Self::Workshop, state: &Self::State, _rng: &mut Rng) -> Proposal {
+        self.enter(workshop, state)
+    }
 
     /// Makes a child. One that will not reach `floor` may be given up with any merit below it.
     fn propose(&self, workshop: &mut Self::Workshop, rng: &mut Rng, floor: Merit) -> Proposal;
@@ -60,7 +77,7 @@ pub trait Neighbourhood: Send + Sync + 'static {
         self.enter(workshop, &child);
     }
 
-    /// The merit that one unit of the settings `window` and `temperature` stands for, such as a typical edge's length.
+    /// The merit that one unit of the settings `window`, `slack` and `temperature` stands for, such as a typical edge's length.
     fn unit(&self) -> f64 {
         1.0
     }
@@ -87,6 +104,8 @@ struct Schedule {
     /// In merit.
     window: f64,
     /// In merit.
+    slack: f64,
+    /// In merit.
     temperature: f64,
     sweep_playouts: u64,
     patience: u64,
@@ -98,17 +117,41 @@ struct Schedule {
 pub fn algorithm<N: Neighbourhood>(
     neighbourhood: impl Fn(&Plan) -> Result<N, Error> + Send + Sync + 'static,
 ) -> Algorithm {
-    Algorithm::new("anneal", "Annealing over an archive of solutions, or over one", move |plan| {
-        Ok(seeded::search(Anneal::new(neighbourhood(plan)?, plan)?, plan))
+    with_settings(move |plan| Ok(seeded::search(Anneal::new(neighbourhood(plan)?, None, plan)?, plan)))
+}
+
+/// Annealing that keeps an elite of families, and can avoid some. `likeness` is the share, from 0 to 1, that two
+/// solutions have in common.
+pub fn algorithm_with_families<N: Neighbourhood>(
+    neighbourhood: impl Fn(&Plan) -> Result<N, Error> + Send + Sync + 'static,
+    likeness: impl Fn(&N::Solution, &N::Solution) -> f64 + Send + Sync + 'static,
+) -> Algorithm {
+    let likeness: Likeness<N::Solution> = Arc::new(likeness);
+    with_settings(move |plan| {
+        let kinship = Arc::new(Kinship::new(Arc::clone(&likeness), plan)?);
+        cooperation::search(Anneal::new(neighbourhood(plan)?, Some(Arc::clone(&kinship)), plan)?, kinship, plan)
     })
-    .setting("mode", "archive", "archive keeps many states; classic keeps one, as in simulated annealing")
-    .setting("sweep", 100_000, "playouts in one cooling")
-    .setting("patience", 2, "sweeps in a row without a better score before starting afresh")
-    .setting("race", 0, "the best share of attempts that go on after each sweep, to one twice as long; 0 for no race")
-    .setting("window", 4, "archive: how far under the best the floor starts in each sweep")
-    .setting("children", 16, "archive: children made from a parent at each visit")
-    .setting("temperature", 1, "classic: the temperature at the start of each sweep")
-    .taking_from()
+    .setting("kinship", 0.9, "the likeness, from 0 to 1, at which two solutions are of one family")
+    .setting("restarts", 0.25, "the greatest share of tasks that start from a family's champion")
+    .setting("cut", 0.55, "the greatest share of a champion that a restart drops and grows again")
+    .taking_avoid()
+}
+
+fn with_settings(build: impl Fn(&Plan) -> Result<Box<dyn Search>, Error> + Send + Sync + 'static) -> Algorithm {
+    Algorithm::new("anneal", "Annealing over an archive of solutions, or over one", build)
+        .setting("mode", "archive", "archive keeps many states; classic keeps one, as in simulated annealing")
+        .setting("sweep", 100_000, "playouts in one cooling")
+        .setting("patience", 2, "sweeps in a row without a better score before starting afresh")
+        .setting(
+            "race",
+            0,
+            "the best share of attempts that go on after each sweep, to one twice as long; 0 for no race",
+        )
+        .setting("window", 4, "archive: how far under the best the floor starts in each sweep")
+        .setting("slack", 0, "archive: how far under the best the floor ends")
+        .setting("children", 16, "archive: children made from a parent at each visit")
+        .setting("temperature", 1, "classic: the temperature at the start of each sweep")
+        .taking_from()
 }
 
 struct Anneal<N: Neighbourhood> {
@@ -116,12 +159,14 @@ struct Anneal<N: Neighbourhood> {
     mode: Mode,
     schedule: Schedule,
     from: Vec<N::Solution>,
+    kinship: Option<Arc<Kinship<N::Solution>>>,
 }
 
 impl<N: Neighbourhood> Anneal<N> {
-    fn new(neighbourhood: N, plan: &Plan) -> Result<Self, Error> {
+    fn new(neighbourhood: N, kinship: Option<Arc<Kinship<N::Solution>>>, plan: &Plan) -> Result<Self, Error> {
         let schedule = Schedule {
             window: plan.number("window", 0.0..=1e6)? * neighbourhood.unit(),
+            slack: plan.number("slack", 0.0..=1e6)? * neighbourhood.unit(),
             temperature: plan.number("temperature", 0.0..=1e6)? * neighbourhood.unit(),
             sweep_playouts: plan.number("sweep", 1..=1_000_000_000_000)?,
             patience: plan.number("patience", 0..=1_000_000)?,
@@ -133,7 +178,13 @@ impl<N: Neighbourhood> Anneal<N> {
         if from.iter().any(|solution| neighbourhood.adopt(solution).is_none()) {
             return Err(Error::Plan("a solution given with --from does not begin with the prefix".into()));
         }
-        Ok(Anneal { neighbourhood, mode, schedule, from })
+        if mode == Mode::Classic && !plan.avoid.is_empty() {
+            return Err(Error::Plan("mode=classic cannot keep away from a known solution: drop it or --avoid".into()));
+        }
+        if kinship.as_ref().is_some_and(|kinship| from.iter().any(|solution| kinship.avoids(solution))) {
+            return Err(Error::Plan("a solution given with --from is of a family that --avoid rules out".into()));
+        }
+        Ok(Anneal { neighbourhood, mode, schedule, from, kinship })
     }
 
     /// The interrupted attempt's best, or else a known solution, or else a fresh state.
@@ -144,21 +195,51 @@ impl<N: Neighbourhood> Anneal<N> {
         known.unwrap_or_else(|| self.neighbourhood.fresh(rng))
     }
 
-    /// Repeats a sweep of so many playouts, which gives the best merit so far, until the attempt stalls or loses its
-    /// race. The stage counts the sweeps.
-    fn repeat(
+    /// Anneals from a state until the attempt stalls, strays or loses its race.
+    fn anneal(
         &self,
+        first: N::State,
+        schedule: Schedule,
+        workshop: &mut N::Workshop,
         run: &mut Run<N::Solution>,
         rng: &mut Rng,
-        mut top: Merit,
-        mut sweep: impl FnMut(&mut Run<N::Solution>, &mut Rng, u64) -> Result<Merit, Interrupted>,
     ) -> Result<(), Interrupted> {
-        let Schedule { sweep_playouts, patience, race, .. } = self.schedule;
+        let (neighbourhood, kinship) = (&self.neighbourhood, self.kinship.as_deref());
+        let Proposal { outcome, moves } = neighbourhood.enter(workshop, &first);
+        let avoided = kinship.is_some_and(|kinship| kinship.avoids(&neighbourhood.solution(&first)));
+        if let Some(score) = outcome.score.filter(|_| !avoided) {
+            run.offer(score, || neighbourhood.solution(&first));
+        }
+        run.spend(moves)?;
+        match self.mode {
+            Mode::Archive => {
+                let mut sweeps = sweeps::Sweeps::new(neighbourhood, workshop, schedule, kinship, first, outcome.merit);
+                schedule.repeat(run, rng, outcome.merit, |run, rng, playouts| sweeps.sweep(run, rng, playouts))
+            }
+            Mode::Classic => {
+                let mut walk = classic::Walk::new(neighbourhood, workshop, schedule, outcome);
+                schedule.repeat(run, rng, outcome.merit, |run, rng, playouts| walk.sweep(run, rng, playouts).map(Some))
+            }
+        }
+    }
+}
+
+impl Schedule {
+    /// Repeats a sweep of so many playouts, which gives the best merit so far, or none to end the attempt. The stage
+    /// counts the sweeps.
+    fn repeat<S: Serialize + DeserializeOwned>(
+        self,
+        run: &mut Run<S>,
+        rng: &mut Rng,
+        mut top: Merit,
+        mut sweep: impl FnMut(&mut Run<S>, &mut Rng, u64) -> Result<Option<Merit>, Interrupted>,
+    ) -> Result<(), Interrupted> {
+        let Schedule { sweep_playouts, patience, race, .. } = self;
         let mut stalled = 0;
         for round in run.stage().min(MOST_DOUBLINGS).. {
             run.set_stage(round);
             let doublings = if race > 0.0 { round.min(MOST_DOUBLINGS) } else { 0 };
-            let reached = sweep(run, rng, sweep_playouts << doublings)?;
+            let Some(reached) = sweep(run, rng, sweep_playouts << doublings)? else { break };
             (top, stalled) = (reached, if reached > top { 0 } else { stalled + 1 });
             if stalled >= patience || (race > 0.0 && !run.qualifies(round as usize, top, race, rng)) {
                 break;
@@ -188,21 +269,6 @@ impl<N: Neighbourhood> Attempts for Anneal<N> {
         trail: Option<N::Solution>,
     ) -> Result<(), Interrupted> {
         let first = self.first_state(run, rng, trail);
-        let Proposal { outcome, moves } = self.neighbourhood.enter(workshop, &first);
-        if let Some(score) = outcome.score {
-            run.offer(score, || self.neighbourhood.solution(&first));
-        }
-        run.spend(moves)?;
-        let (neighbourhood, schedule) = (&self.neighbourhood, self.schedule);
-        match self.mode {
-            Mode::Archive => {
-                let mut sweeps = sweeps::Sweeps::new(neighbourhood, workshop, schedule, first, outcome.merit);
-                self.repeat(run, rng, outcome.merit, |run, rng, playouts| sweeps.sweep(run, rng, playouts))
-            }
-            Mode::Classic => {
-                let mut walk = classic::Walk::new(neighbourhood, workshop, schedule, outcome);
-                self.repeat(run, rng, outcome.merit, |run, rng, playouts| walk.sweep(run, rng, playouts))
-            }
-        }
+        self.anneal(first, self.schedule, workshop, run, rng)
     }
 }

@@ -1,15 +1,19 @@
 //! Annealing over an archive, after Dimitri Tishchenko. What cools is a floor under the best merit.
 
 use super::archive::Archive;
+use super::kinship::Kinship;
 use super::{Neighbourhood, Proposal, Schedule};
-use crate::{Effort, Interrupted, Merit, Rng, Run};
+use crate::{Effort, Interrupted, Merit, Rng, Run, Score};
 
 pub(super) struct Sweeps<'a, N: Neighbourhood> {
     neighbourhood: &'a N,
     workshop: &'a mut N::Workshop,
     schedule: Schedule,
+    kinship: Option<&'a Kinship<N::Solution>>,
     archive: Archive<N::State>,
     top: Merit,
+    /// Whether the attempt has come upon a family that is to be avoided.
+    strayed: bool,
 }
 
 /// The parent whose children are being made.
@@ -24,38 +28,44 @@ impl<'a, N: Neighbourhood> Sweeps<'a, N> {
         neighbourhood: &'a N,
         workshop: &'a mut N::Workshop,
         schedule: Schedule,
+        kinship: Option<&'a Kinship<N::Solution>>,
         first: N::State,
         merit: Merit,
     ) -> Self {
         let (mut archive, bytes) = (Archive::new(), neighbourhood.heap_bytes(&first));
         archive.put(neighbourhood.key(workshop), merit, first, bytes);
-        Sweeps { neighbourhood, workshop, schedule, archive, top: merit }
+        Sweeps { neighbourhood, workshop, schedule, kinship, archive, top: merit, strayed: false }
     }
 
-    /// Raises the floor from a window under the best merit to the best, which it returns.
+    /// Raises the floor from a window under the best merit to the slack, and returns the best. There is none if the
+    /// attempt has strayed into an avoided family, as all its children would lead back there.
     pub(super) fn sweep(
         &mut self,
         run: &mut Run<N::Solution>,
         rng: &mut Rng,
         playouts: u64,
-    ) -> Result<Merit, Interrupted> {
+    ) -> Result<Option<Merit>, Interrupted> {
         let children = self.schedule.children;
         self.archive.reopen(self.floor(0.0));
         for done in (0..playouts).step_by(children as usize) {
             let floor = self.floor(done as f64 / playouts as f64);
             let Some(parent) = self.archive.visit(floor) else { break };
-            let entered = self.neighbourhood.enter(self.workshop, parent);
+            let entered = self.neighbourhood.visit(self.workshop, parent, rng);
             run.spend_all(Effort { playouts: 0, moves: entered.moves as u64 })?;
             let mut parent = Visit { key: self.neighbourhood.key(self.workshop), replaced: false };
             for _ in 0..children {
                 self.breed(run, rng, floor, &mut parent)?;
             }
+            if self.strayed {
+                return Ok(None);
+            }
         }
-        Ok(self.top)
+        Ok(Some(self.top))
     }
 
     fn floor(&self, share_done: f64) -> Merit {
-        self.top.saturating_sub((self.schedule.window * (1.0 - share_done) + 0.5) as Merit)
+        let Schedule { window, slack, .. } = self.schedule;
+        self.top.saturating_sub((window.max(slack) * (1.0 - share_done) + slack * share_done + 0.5) as Merit)
     }
 
     #[inline]
@@ -75,11 +85,20 @@ impl<'a, N: Neighbourhood> Sweeps<'a, N> {
             let bytes = neighbourhood.heap_bytes(&child);
             if self.archive.put(key, outcome.merit, child, bytes) {
                 self.top = self.top.max(outcome.merit);
-                if let Some(score) = outcome.score {
-                    run.offer_distinct(score, || neighbourhood.solution(&neighbourhood.child(self.workshop)));
+                if let Some(score) = outcome.score.filter(|&score| run.wants(score)) {
+                    self.offer(run, score);
                 }
             }
         }
         run.spend_at(moves, || Some(neighbourhood.solution(&neighbourhood.parent(self.workshop))))
+    }
+
+    fn offer(&mut self, run: &mut Run<N::Solution>, score: Score) {
+        let solution = self.neighbourhood.solution(&self.neighbourhood.child(self.workshop));
+        if self.kinship.is_some_and(|kinship| kinship.avoids(&solution)) {
+            self.strayed = true;
+        } else {
+            run.offer_distinct(score, || solution);
+        }
     }
 }

@@ -1,6 +1,4 @@
 //! Nested Monte Carlo search across a fleet. The planner plays the top level, and each branch of it is a task.
-//!
-//! Games travel as paths: for each move, its place among the legal ones.
 
 use std::sync::Arc;
 
@@ -13,8 +11,6 @@ use crate::{Control, Ended, Error, Game, Merit, Plan, Planner, Progress, Report,
 
 /// A step has a dozen branches or so, and waits for them all. This many searches side by side occupy 10,000 threads.
 const MAX_SEARCHES: usize = 1024;
-/// Enough moves to notice any change in their order.
-const SIGNATURE_MOVES: usize = 256;
 
 /// `nested` is the level under the top one.
 pub(super) fn search<G: Game>(nested: Nested<G>, plan: &Plan) -> Box<dyn Search> {
@@ -70,36 +66,6 @@ struct TopLevel {
     reported: u32,
 }
 
-impl<G: Game> Opening<G> {
-    fn legal(&self, board: &G::Board) -> Vec<G::Move> {
-        let mut legal = Vec::new();
-        self.game.legal_moves(board, |mv| legal.push(mv));
-        legal
-    }
-
-    /// The moves of a path, and where they lead.
-    fn follow(&self, path: &[u32]) -> Result<(Vec<G::Move>, G::Board), Error> {
-        let mut board = self.root.clone();
-        let moves = path.iter().map(|&branch| {
-            let mv = *self.legal(&board).get(branch as usize)?;
-            self.game.play_unchecked(&mut board, mv);
-            Some(mv)
-        });
-        let moves = moves.collect::<Option<_>>().ok_or_else(|| Error::malformed("path", "it leaves the tree"))?;
-        Ok((moves, board))
-    }
-
-    fn path_of(&self, moves: &[G::Move]) -> Vec<u32> {
-        let mut board = self.root.clone();
-        let branch = |&mv: &G::Move| {
-            let branch = self.legal(&board).iter().take_while(|&&other| other != mv).count();
-            self.game.play_unchecked(&mut board, mv);
-            branch as u32
-        };
-        moves.iter().map(branch).collect()
-    }
-}
-
 impl<G: Game> Search for Spread<G> {
     fn run(&self, task: &[u8], checkpoint: Option<&[u8]>, control: &mut dyn Control) -> Result<Ended, Error> {
         let opening = &self.nested.opening;
@@ -129,15 +95,7 @@ impl<G: Game> Search for Spread<G> {
     }
 
     fn signature(&self) -> u64 {
-        let opening = &self.nested.opening;
-        let (mut board, mut rng, mut digest) = (opening.root.clone(), Rng::new(0), crc32fast::Hasher::new());
-        for _ in 0..SIGNATURE_MOVES {
-            let legal = opening.legal(&board);
-            let Some(&mv) = legal.get(rng.below(legal.len())) else { break };
-            digest.update(&opening.game.code(&board, mv).to_le_bytes());
-            opening.game.play_unchecked(&mut board, mv);
-        }
-        1 << 32 | u64::from(digest.finalize())
+        self.nested.opening.path_signature()
     }
 }
 
@@ -176,14 +134,13 @@ impl<G: Game> Planner for TopLevels<G> {
         let branch = Branch::decode(task).map_err(|cause| Error::malformed("task", cause))?;
         let Summary { path } =
             Summary::decode(report.summary.as_slice()).map_err(|cause| Error::malformed("report", cause))?;
-        let (_, end) = self.opening.follow(&path)?;
-        if !path.starts_with(&branch.path) || !self.opening.legal(&end).is_empty() {
-            return Err(Error::malformed("report", "its game is not a whole one from the task's branch"));
+        let merit = Some(self.opening.follow_to_end(&path)?.merit);
+        if !path.starts_with(&branch.path) {
+            return Err(Error::malformed("report", "its game is not from the task's branch"));
         }
         let place = self.saved.searches.iter().position(|search| search.id == branch.search);
         let place = place.ok_or_else(|| Error::malformed("task", "its search has ended"))?;
         let search = &mut self.saved.searches[place];
-        let merit = Some(self.opening.game.outcome(&end).merit);
         if merit >= search.merit {
             (search.best, search.merit) = (path, merit);
         }

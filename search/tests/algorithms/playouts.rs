@@ -1,4 +1,4 @@
-use recordhunt_search::{Better, Ended, Plan, Report, Solution, local};
+use recordhunt_search::{Better, Ended, Plan, Report, Search, Solution, local};
 
 use crate::fleet::{Fleet, Worker, report};
 use crate::knapsack::{Knapsack, packed};
@@ -63,4 +63,40 @@ fn a_fleet_shares_the_top_level_of_nested_search() {
     let [take, leave] = [(); 2].map(|()| planner.next_task(None).unwrap());
     assert!(planner.absorb(&take.spec, &report(&*search, &leave)).is_err(), "that game is from another branch");
     assert!(planner.absorb(&take.spec, &Report { summary: Vec::new(), ..report(&*search, &take) }).is_err());
+}
+
+fn nrpa_of_level_four(iterations: u64) -> Box<dyn Search> {
+    let settings = [("level".into(), "4".into()), ("iterations".into(), iterations.to_string())].into();
+    Knapsack::new(40).search(&Plan { algorithm: "nrpa".into(), settings, ..Plan::default() })
+}
+
+#[test]
+fn a_fleet_shares_the_top_policy_of_nrpa_across_restarts() {
+    let search = nrpa_of_level_four(5);
+    let (mut planner, mut restarted) = (search.planner(None).unwrap(), search.planner(None).unwrap());
+    let mut sizes = Vec::new();
+    for _ in 0..7 {
+        let task = planner.next_task(None).unwrap();
+        assert_eq!(restarted.next_task(None).as_ref(), Some(&task));
+        sizes.push(task.spec.len());
+        let report = report(&*search, &task);
+        assert!(planner.absorb(&task.spec, &Report { summary: Vec::new(), ..report.clone() }).is_err());
+        planner.absorb(&task.spec, &report).unwrap();
+        restarted.absorb(&task.spec, &report).unwrap();
+        restarted = search.planner(Some(&restarted.save())).unwrap();
+    }
+    let has_policy: Vec<bool> = sizes.iter().map(|&size| size > 100).collect();
+    assert_eq!(has_policy, [false, true, true, true, true, false, true], "five iterations, and then a new search");
+}
+
+#[test]
+fn a_large_fleet_does_not_use_up_the_iterations_of_nrpa_on_its_first_policy() {
+    let search = nrpa_of_level_four(5);
+    let mut planner = search.planner(None).unwrap();
+    let tasks: Vec<_> = (0..20).map(|_| planner.next_task(None).unwrap()).collect();
+    tasks.iter().for_each(|task| planner.absorb(&task.spec, &report(&*search, task)).unwrap());
+    let last = planner.next_task(None).unwrap();
+    assert!(last.spec.len() > 100, "the search goes on");
+    planner.absorb(&last.spec, &report(&*search, &last)).unwrap();
+    assert!(planner.next_task(None).unwrap().spec.len() < 100, "that was its fifth iteration");
 }

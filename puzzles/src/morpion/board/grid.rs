@@ -18,6 +18,7 @@ const CENTRE: u8 = 4;
 
 /// Each byte is a coordinate, or a track's number: 64 for each direction, in the order of [`Direction::ALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, align(4))]
 pub(in crate::morpion) struct Move {
     /// `y << 8 | x` of the new dot.
     pub(in crate::morpion) cell: u16,
@@ -39,6 +40,11 @@ impl Move {
         let cell = |(x, y): Dot| u16::from_le_bytes([x as u8 % 64, y as u8 % 64]);
         let (track, along) = places(cell(first))[direction % 4];
         Move { cell: cell(dot), line: u16::from_le_bytes([(along + CENTRE) % 64, track]) }
+    }
+
+    #[inline(always)]
+    pub(in crate::morpion) fn bits(self) -> u32 {
+        u32::from(self.line) << 16 | u32::from(self.cell)
     }
 
     /// The line's place in a policy, below [`LINES`].
@@ -194,6 +200,19 @@ impl Births<'_> {
     pub(in crate::morpion) fn left(&self) -> u32 {
         self.firsts.count_ones()
     }
+
+    /// The next move and its code, which is ready sooner than the move as it does not wait for the gap.
+    #[inline(always)]
+    pub(super) fn next_coded(&mut self) -> Option<(Move, usize)> {
+        let bit = NonZero::new(self.firsts)?.trailing_zeros() as usize;
+        self.firsts &= self.firsts - 1;
+        let gap = (self.windows.0[bit / 8] >> (bit % 8)).trailing_ones() as usize % 8;
+        let ([x, y], [by_x, by_y]) = (self.cell.to_le_bytes().map(u32::from), SPREADS[bit / 8]);
+        let bytes = (x * by_x).wrapping_add(y.wrapping_mul(by_y));
+        let packed = bytes.wrapping_add(OFFSETS[bit][gap]) & 0x3f3f_3f3f | (bit as u32 / 8) << 30;
+        let code = bit / 8 * SIDE * SIDE + (bytes >> 18 & 0xfc0) as usize + ((bytes >> 16) as usize + bit % 8) % SIDE;
+        Some((Move { cell: packed as u16, line: (packed >> 16) as u16 }, code))
+    }
 }
 
 impl Iterator for Births<'_> {
@@ -201,12 +220,6 @@ impl Iterator for Births<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Move> {
-        let bit = NonZero::new(self.firsts)?.trailing_zeros() as usize;
-        self.firsts &= self.firsts - 1;
-        let gap = (self.windows.0[bit / 8] >> (bit % 8)).trailing_ones() as usize % 8;
-        let ([x, y], [by_x, by_y]) = (self.cell.to_le_bytes().map(u32::from), SPREADS[bit / 8]);
-        let bytes = (x * by_x).wrapping_add(y.wrapping_mul(by_y)).wrapping_add(OFFSETS[bit][gap]);
-        let packed = bytes & 0x3f3f_3f3f | (bit as u32 / 8) << 30;
-        Some(Move { cell: packed as u16, line: (packed >> 16) as u16 })
+        self.next_coded().map(|(mv, _)| mv)
     }
 }

@@ -1,15 +1,18 @@
 //! The fast board, which plays games out from the cross. It shares no rule with the referee.
 
 mod grid;
+mod log;
 mod playout;
 #[cfg(test)]
 mod tests;
+mod weighted;
 
 use recordhunt_search::{Better, Game, Kernel, Outcome, Rng, Span};
 
 use self::grid::LINES;
 pub(super) use self::grid::{Grid, Move, Shape, Undo, Windows};
-use self::playout::{Dice, Tracer, Uniform, Weighted, play_out};
+use self::log::{Filled, Log};
+use self::playout::{Dice, Uniform, play_out};
 use super::kernel::{Chosen, with_lanes};
 use super::rules::{self, Variant};
 
@@ -17,11 +20,15 @@ pub(super) struct Board {
     pub(super) grid: Grid,
     pub(super) legal: Vec<Move>,
     score: u32,
+    /// Of the latest weighted playout.
+    log: Option<Box<Log>>,
+    /// Set if the log holds all of that playout.
+    logged: Option<Filled>,
 }
 
 impl Clone for Board {
     fn clone(&self) -> Self {
-        Board { grid: self.grid.clone(), legal: self.legal.clone(), score: self.score }
+        Board { grid: self.grid.clone(), legal: self.legal.clone(), score: self.score, log: None, logged: None }
     }
 
     #[inline]
@@ -71,7 +78,7 @@ impl Game for Solitaire {
 
     fn start(&self) -> Board {
         let (grid, legal) = Grid::new(self.variant);
-        Board { grid, legal, score: 0 }
+        Board { grid, legal, score: 0, log: None, logged: None }
     }
 
     #[inline]
@@ -140,16 +147,20 @@ impl Game for Solitaire {
 
     fn weighted_playout(&self, board: &mut Board, policy: &[f32], rng: &mut Rng, moves: &mut Vec<Move>) {
         let policy = policy.try_into().expect("a policy has a weight for each code");
-        with_lanes!(self.kernel, |lanes| play_out(
-            lanes,
-            &self.shape,
-            board,
-            &mut Weighted::new(lanes, policy, rng, moves)
-        ))
+        with_lanes!(self.kernel, |lanes| weighted::play_out(lanes, &self.shape, board, policy, rng, moves))
     }
 
-    fn trace(&self, board: &mut Board, moves: &[Move], played: &mut Vec<u32>, spans: &mut Vec<Span>) {
-        played.extend(moves.iter().map(|mv| mv.code() as u32));
-        with_lanes!(self.kernel, |lanes| play_out(lanes, &self.shape, board, &mut Tracer::new(lanes, moves, spans)))
+    fn recall(&self, board: &mut Board, moves: &[Move], played: &mut Vec<u32>, spans: &mut Vec<Span>) -> bool {
+        let (Some(log), Some(filled)) = (&mut board.log, board.logged) else { return false };
+        with_lanes!(self.kernel, |_lanes| {
+            played.extend(moves.iter().map(|mv| mv.code() as u32));
+            log.spans(filled, spans);
+        });
+        true
+    }
+
+    #[inline(always)]
+    fn vectorise(&self, work: impl FnOnce()) {
+        with_lanes!(self.kernel, |_lanes| work())
     }
 }

@@ -80,11 +80,16 @@ fn by_step(spans: &[Span], steps: usize) -> Vec<Vec<u32>> {
 
 #[test]
 fn a_trace_names_the_legal_moves_of_every_step_however_many_there_are() {
-    let (mut rng, mut outgrew_the_slots) = (Rng::new(1), 0);
+    let (mut rng, mut outgrew_the_slots, mut recalled, policy) = (Rng::new(1), 0, 0, vec![1.0; LINES]);
     for variant in Variant::ALL.into_iter().cycle().take(4000) {
         let (game, mut moves, mut spans) = (Solitaire::new(variant, Kernel::Auto), Vec::new(), Vec::new());
-        game.random_playout(&mut game.start(), &mut rng, &mut moves);
-        game.trace(&mut game.start(), &moves, &mut Vec::new(), &mut spans);
+        let mut end = game.start();
+        game.weighted_playout(&mut end, &policy, &mut rng, &mut moves);
+        let is_recalled = game.recall(&mut end, &moves, &mut Vec::new(), &mut spans);
+        if !is_recalled {
+            game.trace(&mut game.start(), &moves, &mut Vec::new(), &mut spans);
+        }
+        recalled += usize::from(is_recalled);
         let (traced, mut board) = (by_step(&spans, moves.len()), game.start());
         for (codes, &mv) in traced.iter().zip(&moves) {
             let mut legal: Vec<u32> = board.legal.iter().map(|mv| mv.code() as u32).collect();
@@ -92,9 +97,11 @@ fn a_trace_names_the_legal_moves_of_every_step_however_many_there_are() {
             assert_eq!(*codes, legal);
             assert!(game.play(&mut board, mv));
         }
+        assert_eq!(board.legal, []);
         outgrew_the_slots +=
             traced.windows(2).filter(|steps| steps[0].len() <= SLOTS && steps[1].len() > SLOTS).count();
     }
+    assert!(recalled > 1900, "only {recalled} games were logged whole");
     assert!(outgrew_the_slots > 0, "no game tried the way back from the slots to the list");
 }
 

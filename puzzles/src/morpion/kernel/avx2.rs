@@ -5,7 +5,7 @@ use std::mem::transmute;
 
 use recordhunt_search::Kernel;
 
-use super::{Lanes, Rows, SLOTS, Slots};
+use super::{Lanes, Rows, SLOT_BITS, SLOTS, Slots};
 use crate::morpion::board::{Move, Shape};
 
 /// Proof that this CPU has AVX2, BMI1, BMI2 and POPCNT. Every `unsafe` block here rests on it.
@@ -42,16 +42,16 @@ impl Avx2 {
         unsafe { _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high))) as u32 }
     }
 
-    /// The numbers of the eight slots in one vector of times.
+    /// The slots in one vector of racers. They are in the order that packing four vectors into bytes undoes.
     #[inline(always)]
     fn slots_of(self, row: usize) -> __m256i {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(8 * row as i32)) }
+        unsafe { _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19), _mm256_set1_epi32(4 * row as i32)) }
     }
 }
 
 impl Lanes for Avx2 {
-    type Times = [__m256; 4];
+    type Racers = [[__m256i; 4]; 2];
     type Rows = Avx2Rows;
 
     #[inline(always)]
@@ -73,61 +73,62 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn holding(self, slots: &Slots, line: u16) -> u32 {
-        // SAFETY: `self` proves AVX2.
-        unsafe {
-            let (low, high, line) =
-                (self.load(&slots.lines, 0), self.load(&slots.lines, 1), _mm256_set1_epi16(line as i16));
-            self.mask(_mm256_cmpeq_epi16(low, line), _mm256_cmpeq_epi16(high, line))
-        }
-    }
-
-    #[inline(always)]
     fn nth_bit(self, mask: u32, rank: u32) -> u32 {
         // SAFETY: `self` proves BMI2.
         unsafe { _pdep_u32(1 << rank, mask).trailing_zeros() }
     }
 
     #[inline(always)]
-    fn times(self, times: [f32; SLOTS]) -> Self::Times {
-        // SAFETY: both are 32 floats.
-        unsafe { transmute(times) }
+    fn racers(self, moves: &[Move; SLOTS], times: &[u32; SLOTS]) -> Self::Racers {
+        let mut racers = [[[0; 8]; 4]; 2];
+        for slot in 0..SLOTS {
+            let (row, lane) = (slot / 4 % 4, slot / 16 * 4 + slot % 4);
+            (racers[0][row][lane], racers[1][row][lane]) = (moves[slot].bits(), times[slot]);
+        }
+        // SAFETY: both types are 256 plain bytes.
+        unsafe { transmute(racers) }
     }
 
     #[inline(always)]
-    fn set_time(self, times: &mut Self::Times, slot: u32, time: f32) {
+    fn enter(self, [moves, times]: &mut Self::Racers, slot: u32, mv: Move, time: u32) {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let (slot, time) = (_mm256_set1_epi32(slot as i32), _mm256_set1_ps(time));
-            for (row, times) in times.iter_mut().enumerate() {
-                *times =
-                    _mm256_blendv_ps(*times, time, _mm256_castsi256_ps(_mm256_cmpeq_epi32(self.slots_of(row), slot)));
+            let (slot, mv, time) =
+                (_mm256_set1_epi32(slot as i32), _mm256_set1_epi32(mv.bits() as i32), _mm256_set1_epi32(time as i32));
+            for row in 0..4 {
+                let here = _mm256_cmpeq_epi32(self.slots_of(row), slot);
+                moves[row] = _mm256_blendv_epi8(moves[row], mv, here);
+                times[row] = _mm256_blendv_epi8(times[row], time, here);
             }
         }
     }
 
     #[inline(always)]
-    fn take_earliest(self, times: &mut Self::Times, alive: u32) -> u32 {
+    fn run_off(self, [moves, times]: &mut Self::Racers, shape: &Shape, winner: Move, time: u32) -> (u32, u32) {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let (dead, slot_bits) = (_mm256_set1_epi32(!alive as i32), _mm256_set1_epi32(31));
-            let mut rows = [dead; 4];
-            for (row, tagged) in rows.iter_mut().enumerate() {
-                let slots = self.slots_of(row);
-                // A dead slot's bit lands in the sign, which puts it after every time.
-                let sign = _mm256_slli_epi32::<31>(_mm256_srlv_epi32(dead, slots));
-                let time = _mm256_andnot_si256(slot_bits, _mm256_castps_si256(times[row]));
-                *tagged = _mm256_or_si256(time, _mm256_or_si256(sign, slots));
+            let reach = i32::from(shape.reach) << 16;
+            let lowest = _mm256_sub_epi8(_mm256_set1_epi32(winner.bits() as i32), _mm256_set1_epi32(reach));
+            let (wrap, span) = (_mm256_set1_epi32(0xff3f_ffff_u32 as i32), _mm256_set1_epi32(2 * reach));
+            let elapsed = _mm256_castsi256_ps(_mm256_set1_epi32(time as i32));
+            let mut tagged = [wrap; 4];
+            for row in 0..4 {
+                // As in `conflicts`, but with the line and the cell in the halves of one lane.
+                let apart = _mm256_and_si256(_mm256_sub_epi8(moves[row], lowest), wrap);
+                let near = _mm256_cmpeq_epi16(_mm256_min_epu16(apart, span), apart);
+                let left = _mm256_castps_si256(_mm256_sub_ps(_mm256_castsi256_ps(times[row]), elapsed));
+                times[row] = _mm256_or_si256(_mm256_or_si256(left, near), _mm256_slli_epi32::<16>(near));
+                let time = _mm256_andnot_si256(_mm256_set1_epi32(SLOT_BITS as i32), times[row]);
+                tagged[row] = _mm256_or_si256(time, self.slots_of(row));
             }
-            let mut earliest = _mm256_min_epu32(_mm256_min_epu32(rows[0], rows[1]), _mm256_min_epu32(rows[2], rows[3]));
+            let mut earliest =
+                _mm256_min_epu32(_mm256_min_epu32(tagged[0], tagged[1]), _mm256_min_epu32(tagged[2], tagged[3]));
             earliest = _mm256_min_epu32(earliest, _mm256_shuffle_epi32::<0b01_00_11_10>(earliest));
             earliest = _mm256_min_epu32(earliest, _mm256_shuffle_epi32::<0b10_11_00_01>(earliest));
             earliest = _mm256_min_epu32(earliest, _mm256_permute2x128_si256::<1>(earliest, earliest));
-            let elapsed = _mm256_castsi256_ps(_mm256_andnot_si256(slot_bits, earliest));
-            for times in times {
-                *times = _mm256_sub_ps(*times, elapsed);
-            }
-            _mm256_cvtsi256_si32(earliest) as u32 & 31
+            let signs =
+                _mm256_packs_epi16(_mm256_packs_epi32(times[0], times[1]), _mm256_packs_epi32(times[2], times[3]));
+            (!_mm256_movemask_epi8(signs) as u32, _mm256_cvtsi256_si32(earliest) as u32)
         }
     }
 

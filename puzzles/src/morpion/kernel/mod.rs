@@ -14,6 +14,11 @@ use super::board::{Move, Shape};
 /// How many legal moves a playout keeps in vector lanes. A mask has a bit for each.
 pub(super) const SLOTS: usize = 32;
 
+/// The last bits of a time, which give way to its slot's number so that one minimum finds both.
+pub(super) const SLOT_BITS: u32 = SLOTS as u32 - 1;
+/// The time of an empty slot: a NaN, which no subtraction changes, and which sorts last as an integer.
+pub(super) const NEVER: u32 = u32::MAX;
+
 /// Legal moves, which never shift: a mask says which slots count.
 #[repr(C, align(32))]
 pub(super) struct Slots {
@@ -41,26 +46,24 @@ impl Slots {
 }
 
 pub(super) trait Lanes: Copy {
-    /// A time for each slot, none of them negative.
-    type Times: Copy;
+    /// A move and a time for each slot.
+    type Racers;
     type Rows: Rows;
 
     /// The slots whose moves [`Shape::conflict`] with `mv`.
     fn conflicts(self, slots: &Slots, shape: &Shape, mv: Move) -> u32;
 
-    /// The slots that hold a line.
-    fn holding(self, slots: &Slots, line: u16) -> u32;
-
     /// The position of a mask's set bit that has `rank` set bits under it.
     fn nth_bit(self, mask: u32, rank: u32) -> u32;
 
-    fn times(self, times: [f32; SLOTS]) -> Self::Times;
+    /// Times are the bits of floats that are not negative, or [`NEVER`].
+    fn racers(self, moves: &[Move; SLOTS], times: &[u32; SLOTS]) -> Self::Racers;
 
-    fn set_time(self, times: &mut Self::Times, slot: u32, time: f32);
+    fn enter(self, racers: &mut Self::Racers, slot: u32, mv: Move, time: u32);
 
-    /// The slot in `alive` with the earliest time, by which all times are then brought forward. The last five bits of
-    /// a time give way to its slot's number, so that one minimum finds both.
-    fn take_earliest(self, times: &mut Self::Times, alive: u32) -> u32;
+    /// Empties the slots that conflict with the `winner`, and takes its time off the others. Gives their mask, and
+    /// their earliest time with its slot in the [`SLOT_BITS`]. With no slot left, that is later than any time.
+    fn run_off(self, racers: &mut Self::Racers, shape: &Shape, winner: Move, time: u32) -> (u32, u32);
 
     /// The first four of `words`.
     fn rows(self, words: &[u64]) -> Self::Rows;

@@ -1,4 +1,4 @@
-use super::{Lanes, Rows, SLOTS, Slots};
+use super::{Lanes, NEVER, Rows, SLOT_BITS, SLOTS, Slots};
 use crate::morpion::board::{Move, Shape};
 
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ fn mask(test: impl Fn(usize) -> bool) -> u32 {
 }
 
 impl Lanes for Portable {
-    type Times = [f32; SLOTS];
+    type Racers = (Slots, [u32; SLOTS], u32);
     type Rows = [u64; 4];
 
     #[inline(always)]
@@ -22,35 +22,35 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn holding(self, slots: &Slots, line: u16) -> u32 {
-        mask(|slot| slots.lines[slot] == line)
-    }
-
-    #[inline(always)]
     fn nth_bit(self, mask: u32, rank: u32) -> u32 {
         (0..rank).fold(mask, |mask, _| mask & (mask - 1)).trailing_zeros()
     }
 
     #[inline(always)]
-    fn times(self, times: [f32; SLOTS]) -> Self::Times {
-        times
+    fn racers(self, moves: &[Move; SLOTS], times: &[u32; SLOTS]) -> Self::Racers {
+        let slots = Slots { lines: moves.map(|mv| mv.line), cells: moves.map(|mv| mv.cell) };
+        (slots, *times, mask(|slot| times[slot] != NEVER))
     }
 
     #[inline(always)]
-    fn set_time(self, times: &mut Self::Times, slot: u32, time: f32) {
+    fn enter(self, (slots, times, alive): &mut Self::Racers, slot: u32, mv: Move, time: u32) {
+        slots.set(slot, mv);
         times[slot as usize] = time;
+        *alive |= 1 << slot;
     }
 
     #[inline(always)]
-    fn take_earliest(self, times: &mut Self::Times, mut alive: u32) -> u32 {
-        let mut earliest = u32::MAX;
-        while alive != 0 {
-            let slot = alive.trailing_zeros();
-            earliest = earliest.min(times[slot as usize].to_bits() & !31 | slot);
-            alive &= alive - 1;
+    fn run_off(self, (slots, times, alive): &mut Self::Racers, shape: &Shape, winner: Move, time: u32) -> (u32, u32) {
+        *alive &= !self.conflicts(slots, shape, winner);
+        let (mut earliest, mut left) = (NEVER, *alive);
+        while left != 0 {
+            let slot = left.trailing_zeros();
+            let remaining = &mut times[slot as usize];
+            *remaining = (f32::from_bits(*remaining) - f32::from_bits(time)).to_bits();
+            earliest = earliest.min(*remaining & !SLOT_BITS | slot);
+            left &= left - 1;
         }
-        times.iter_mut().for_each(|time| *time -= f32::from_bits(earliest & !31));
-        earliest & 31
+        (*alive, earliest)
     }
 
     #[inline(always)]

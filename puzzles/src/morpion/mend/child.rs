@@ -2,6 +2,7 @@
 
 use recordhunt_search::Merit;
 
+use super::bonus::Moments;
 use super::parent::{NONE, Parent, State, key_of};
 use super::set::Set;
 use super::sheet::{Cell, Line, SIDE, Sheet};
@@ -23,9 +24,10 @@ pub(super) struct Child {
     pub(super) starts: Vec<Cell>,
     /// The lines played after those that it begins with.
     lines: Vec<Line>,
-    /// The dots that the parent lacks: their number, and their share of the key.
+    /// The dots that the parent lacks: their number, and their share of the key and of the moments.
     strays: usize,
     stray_key: u64,
+    stray_moments: Moments,
     /// Whether it has a line or a starting dot that the parent lacks.
     pub(super) differs: bool,
     /// Moves taken out and put in.
@@ -41,7 +43,7 @@ impl Child {
         [self.missing, self.orphaned, self.forgotten, self.dropped] = [Set::default(); 4];
         self.starts.clear();
         self.lines.clear();
-        (self.strays, self.stray_key, self.differs, self.work) = (0, 0, false, 0);
+        (self.strays, self.stray_key, self.stray_moments, self.differs, self.work) = Default::default();
     }
 
     #[inline(always)]
@@ -54,6 +56,13 @@ impl Child {
         let mut key = parent.key ^ self.stray_key;
         self.missing.for_each(|number| key ^= key_of(parent.cell(number)));
         key
+    }
+
+    #[inline(always)]
+    pub(super) fn moments(&self, parent: &Parent) -> Moments {
+        let mut moments = parent.moments + self.stray_moments;
+        self.missing.for_each(|number| moments = moments - Moments::of(parent.cell(number)));
+        moments
     }
 
     #[inline(always)]
@@ -115,6 +124,7 @@ impl Child {
         self.missing = self.missing & !Set::of(number);
         self.strays += usize::from(number == NONE);
         self.stray_key ^= if number == NONE { key_of(cell) } else { 0 };
+        self.stray_moments = self.stray_moments + if number == NONE { Moments::of(cell) } else { Moments::default() };
     }
 
     #[inline(always)]

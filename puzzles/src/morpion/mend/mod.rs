@@ -3,9 +3,12 @@
 //! Most of a child is its parent's moves over again. Those are taken out and put back in bulk, by sets of dependents,
 //! and only the few moves that differ are chosen from a scan of the legal ones.
 
+mod bonus;
+mod chain;
 mod child;
 mod damage;
 mod parent;
+mod peel;
 mod repair;
 mod set;
 mod sheet;
@@ -17,20 +20,27 @@ use std::collections::BTreeSet;
 use recordhunt_search::anneal::{self, Neighbourhood, Proposal};
 use recordhunt_search::{Algorithm, Better, Error, Merit, Outcome, Plan, Rng};
 
+use self::bonus::Bonus;
 use self::child::Child;
 use self::damage::{Bans, damage};
 use self::parent::{Parent, State};
+use self::peel::Peeler;
 use self::repair::Repair;
 use self::sheet::{CELLS, Line, SIDE, Sheet, cell_along, dot_of, is_inside};
 use super::board::Shape;
 use super::kernel::{Chosen, with_lanes};
+use super::likeness::likeness;
 use super::referee::Position;
 use super::rules::{Direction, Dot, Game, Move, Variant};
 
 /// A game whose dots come this near the edge of the sheet is moved back to its middle.
 const EDGE_ROOM: usize = 12;
-/// A free start in a disjoint game is scattered over a square of this side. From the cross it stalls at 88.
-const SCATTER_SIDE: i32 = 9;
+/// A free start is scattered over a rectangle of about twice as many cells as it has dots, and of any of these
+/// heights. Its shape decides the family: in 5D, squares and the cross nearly always stall at 88.
+const SCATTER_CELLS: i32 = 70;
+const SCATTER_HEIGHTS: [i32; 6] = [4, 5, 6, 7, 8, 9];
+/// A child's bonus is not worked out if it would have to gain more than this many lines on its parent's.
+const MOST_BONUS_GAIN: Merit = 5;
 
 struct Mend {
     variant: Variant,
@@ -41,18 +51,25 @@ struct Mend {
     fixed: usize,
     bans: Bans,
     choices: usize,
+    bonus: Bonus,
 }
 
 struct Workshop {
     parent: Parent,
     child: Child,
     repair: Repair,
+    peeler: Peeler,
+    /// The parent's, in merit.
+    bonus: Merit,
 }
 
 pub(super) fn algorithm(variant: Variant) -> Algorithm {
-    anneal::algorithm(move |plan| Mend::new(variant, plan))
+    anneal::algorithm_with_families(move |plan| Mend::new(variant, plan), move |a, b| likeness(variant, a, b))
         .setting("bans", 3, "the most lines that a child must do without")
         .setting("nearby", 0.5, "the share of children whose banned lines lie near one another")
+        .setting("chains", 0, "the share of children that ban lines which stand in one another's way")
+        .setting("drift", 0, "the lines that a game gains for each cell by which it lies off the cross's middle")
+        .setting("spread", 0, "the lines that a game gains for each cell by which its dots lie from their middle")
         .setting("choices", 12, "new lines that a child may try before it is given up as hopeless")
 }
 
@@ -60,11 +77,20 @@ impl Mend {
     fn new(variant: Variant, plan: &Plan) -> Result<Self, Error> {
         let opening: Game = plan.prefix.as_ref().map(|prefix| prefix.decode()).transpose()?.unwrap_or_default();
         Position::after(variant, &opening).map_err(|why| Error::Plan(format!("the prefix is not legal: {why}")))?;
+        for avoided in &plan.avoid {
+            let illegal = |why| Error::Plan(format!("a game given with --avoid is not legal: {why}"));
+            Position::after(variant, &avoided.decode()?).map_err(illegal)?;
+        }
         let fixed =
             if variant.free && plan.prefix.is_none() { 0 } else { variant.starting_dots() + opening.moves.len() };
-        let bans = Bans { most: plan.number("bans", 1..=100)?, nearby: plan.number("nearby", 0.0..=1.0)? };
+        let bans = Bans {
+            most: plan.number("bans", 1..=100)?,
+            nearby: plan.number("nearby", 0.0..=1.0)?,
+            chains: plan.number("chains", 0.0..=1.0)?,
+        };
+        let bonus = Bonus { drift: plan.number("drift", 0.0..=1000.0)?, spread: plan.number("spread", 0.0..=1000.0)? };
         let choices = plan.number("choices", 0..=1000)?;
-        let mend = Mend { variant, kernel: Chosen::new(plan.kernel), opening, fixed, bans, choices };
+        let mend = Mend { variant, kernel: Chosen::new(plan.kernel), opening, fixed, bans, choices, bonus };
         match mend.state_of(&mend.opening) {
             Some(_) => Ok(mend),
             None => Err(Error::Plan(format!("the dots of the prefix are more than {} cells apart", SIDE - 3))),
@@ -100,9 +126,9 @@ impl Mend {
         self.child(&workshop)
     }
 
-    /// Damages the parent and repairs it to reach a floor, or with none only plays on from it. Gives the score.
+    /// Damages the parent and repairs it to reach a score, or with none only plays on from it. Gives the score.
     fn make_child(&self, workshop: &mut Workshop, rng: &mut Rng, floor: Option<Merit>) -> Merit {
-        let Workshop { parent, child, repair } = workshop;
+        let Workshop { parent, child, repair, .. } = workshop;
         with_lanes!(self.kernel, |lanes| {
             child.reset(parent);
             if floor.is_some() {
@@ -111,6 +137,14 @@ impl Mend {
             repair.run(lanes, child, parent, rng, floor.unwrap_or(Merit::MIN));
             child.score(parent)
         })
+    }
+
+    /// The latest child's.
+    fn bonus(&self, Workshop { parent, child, .. }: &Workshop) -> Merit {
+        match self.bonus.is_on() {
+            true => self.bonus.merit(self.variant, child.score(parent), child.moments(parent), parent.state.origin),
+            false => 0,
+        }
     }
 
     /// Says whether the state has room to grow on every side.
@@ -137,16 +171,20 @@ impl Neighbourhood for Mend {
             parent: Parent::new(self.variant),
             child: Child::default(),
             repair: Repair::new(Shape::new(self.variant), self.choices),
+            peeler: Peeler::new(self.variant),
+            bonus: 0,
         })
     }
 
     fn fresh(&self, rng: &mut Rng) -> State {
         let mut opening = self.opening.clone();
-        if self.fixed == 0 && !self.variant.touching {
-            let mut square: Vec<Dot> = (0..SCATTER_SIDE).flat_map(|y| (0..SCATTER_SIDE).map(move |x| (x, y))).collect();
-            rng.shuffle(&mut square);
-            square.truncate(self.variant.starting_dots());
-            opening.start = Some(square);
+        if self.fixed == 0 {
+            let height = SCATTER_HEIGHTS[rng.below(SCATTER_HEIGHTS.len())];
+            let mut cells: Vec<Dot> =
+                (0..height).flat_map(|y| (0..SCATTER_CELLS / height).map(move |x| (x, y))).collect();
+            rng.shuffle(&mut cells);
+            cells.truncate(self.variant.starting_dots());
+            opening.start = Some(cells);
         }
         self.finish(&self.state_of(&opening).expect("the opening fits the sheet"), rng)
     }
@@ -158,6 +196,12 @@ impl Neighbourhood for Mend {
             sorted_starts(game) == sorted_starts(&self.opening) && game.moves.starts_with(&self.opening.moves);
         let state = self.state_of(game).filter(|_| self.fixed == 0 || keeps_opening)?;
         Some(self.finish(&state, &mut Rng::new(0)))
+    }
+
+    fn cut_back(&self, state: &State, share: f64, rng: &mut Rng) -> State {
+        let (mut state, fixed) = (state.clone(), self.fixed.max(self.variant.starting_dots()));
+        state.entries.truncate(state.entries.len() - ((state.entries.len() - fixed) as f64 * share) as usize);
+        self.finish(&state, rng)
     }
 
     fn solution(&self, state: &State) -> Game {
@@ -187,14 +231,29 @@ impl Neighbourhood for Mend {
         {
             self.lay_out(workshop, &centred);
         }
-        let moves = workshop.parent.score;
-        Proposal { outcome: Outcome { merit: moves as Merit, score: Some(moves as Merit) }, moves }
+        let score = workshop.parent.score as Merit;
+        workshop.bonus = self.bonus(workshop);
+        let merit = score * self.bonus.merit_per_line() + workshop.bonus;
+        Proposal { outcome: Outcome { merit, score: Some(score) }, moves: score as usize }
+    }
+
+    fn visit(&self, workshop: &mut Box<Workshop>, state: &State, rng: &mut Rng) -> Proposal {
+        let reordered = (self.fixed == 0).then(|| workshop.peeler.reorder(state, rng));
+        self.enter(workshop, reordered.as_ref().unwrap_or(state))
     }
 
     fn propose(&self, workshop: &mut Box<Workshop>, rng: &mut Rng, floor: Merit) -> Proposal {
+        let per_line = self.bonus.merit_per_line();
+        let needed = floor.saturating_sub(workshop.bonus).saturating_add(per_line - 1).div_euclid(per_line);
         // A child that is its parent over again is of no use to anyone.
-        let score = Some(self.make_child(workshop, rng, Some(floor))).filter(|_| workshop.child.differs);
-        Proposal { outcome: Outcome { merit: score.unwrap_or(Merit::MIN), score }, moves: workshop.child.work }
+        let score = Some(self.make_child(workshop, rng, Some(needed))).filter(|_| workshop.child.differs);
+        let hopeful = score.filter(|score| score + MOST_BONUS_GAIN >= needed);
+        let merit = hopeful.map_or(Merit::MIN, |score| score * per_line + self.bonus(workshop));
+        Proposal { outcome: Outcome { merit, score }, moves: workshop.child.work }
+    }
+
+    fn unit(&self) -> f64 {
+        self.bonus.merit_per_line() as f64
     }
 
     fn key(&self, workshop: &Box<Workshop>) -> u64 {

@@ -1,5 +1,8 @@
 //! A game laid out for making children: which move made each dot, and which later moves depend on it.
 
+use std::ops::Range;
+
+use super::bonus::Moments;
 use super::set::Set;
 use super::sheet::{CELLS, Cell, Line, SIDE, Sheet, cell_along};
 use crate::morpion::rules::{Dot, Variant};
@@ -27,6 +30,7 @@ pub(super) struct Parent {
     pub(super) rows: [usize; 2],
     pub(super) score: usize,
     pub(super) key: u64,
+    pub(super) moments: Moments,
     /// How many entries come before the one that is numbered 0.
     pub(super) fixed: usize,
     /// The numbers under this are those of starting dots.
@@ -60,6 +64,7 @@ impl Parent {
             sheet: Sheet::default(),
             rows: [0; 2],
             key: 0,
+            moments: Moments::default(),
             fixed: 0,
             score: 0,
             movable_starts: 0,
@@ -74,6 +79,12 @@ impl Parent {
     #[inline(always)]
     pub(super) fn numbered(&self) -> usize {
         self.state.entries.len() - self.fixed
+    }
+
+    /// The numbers of the moves that a child may lose.
+    #[inline(always)]
+    pub(super) fn moves(&self) -> Range<usize> {
+        self.movable_starts..self.numbered()
     }
 
     #[inline(always)]
@@ -113,7 +124,7 @@ impl Parent {
         self.state.origin = state.origin;
         self.state.entries.clone_from(&state.entries);
         self.fixed = fixed.max(state.entries.len().saturating_sub(FIXED.into()));
-        (self.sheet, self.key) = (Sheet::default(), 0);
+        (self.sheet, self.key, self.moments) = Default::default();
         let (starts, length) = (variant.starting_dots(), variant.length as usize);
         (self.score, self.movable_starts) = (state.entries.len() - starts, starts.saturating_sub(self.fixed));
         let mut needs = [[NONE; 5]; 256];
@@ -131,7 +142,7 @@ impl Parent {
                 self.sheet.flip_line(entry);
             }
             self.sheet.flip_dot(cell);
-            self.key ^= key_of(cell);
+            (self.key, self.moments) = (self.key ^ key_of(cell), self.moments + Moments::of(cell));
             self.number_at[cell % CELLS] = number;
             self.moves[usize::from(number)] = (cell as Cell, entry);
             self.dependents[usize::from(number)] = Set::of(number);

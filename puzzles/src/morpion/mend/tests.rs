@@ -28,8 +28,8 @@ fn walk(mend: &Mend, first: &State, steps: usize) -> Game {
             let dots = game.starting_dots(mend.variant).into_iter().chain(game.moves.iter().map(|mv| mv.dot()));
             let dots: BTreeSet<_> = dots.map(|(x, y)| (x - state.origin.0, y - state.origin.1)).collect();
             assert_eq!(*dots_by_key.entry(key).or_insert_with(|| dots.clone()), dots);
-            merit = mend.enter(&mut workshop, &state).outcome.merit;
-            assert_eq!(merit, outcome.merit);
+            merit = mend.visit(&mut workshop, &state, &mut rng).outcome.merit;
+            assert_eq!((merit, mend.key(&workshop)), (outcome.merit, key));
         }
     }
     assert!(dots_by_key.len() > 3, "the walk went nowhere");
@@ -40,11 +40,41 @@ fn walk(mend: &Mend, first: &State, steps: usize) -> Game {
 fn every_child_is_a_legal_game_and_the_same_on_both_kernels() {
     for variant in Variant::ALL.into_iter().chain(Variant::FREE) {
         let ends = [Kernel::Auto, Kernel::Portable].map(|kernel| {
-            let mend = mend_for(variant, Plan { kernel, ..Plan::default() });
+            let settings = [("chains".into(), "0.5".into())].into();
+            let mend = mend_for(variant, Plan { kernel, settings, ..Plan::default() });
             walk(&mend, &mend.fresh(&mut Rng::new(1)), 400)
         });
         assert_eq!(ends[0], ends[1], "{variant}");
     }
+}
+
+#[test]
+fn a_child_has_the_bonus_that_its_dots_deserve() {
+    let settings = [("drift".into(), "0.5".into()), ("spread".into(), "0.25".into())].into();
+    let mend = mend_for(Variant::FIVE_D, Plan { settings, ..Plan::default() });
+    let game = walk(&mend, &mend.fresh(&mut Rng::new(1)), 2000);
+    let dots: Vec<_> = mend.variant.cross().into_iter().chain(game.moves.iter().map(|mv| mv.dot())).collect();
+    let mean = |of: &dyn Fn(f64, f64) -> f64| {
+        dots.iter().map(|&(x, y)| of(x.into(), y.into())).sum::<f64>() / dots.len() as f64
+    };
+    let (mid_x, mid_y) = (mean(&|x, _| x), mean(&|_, y| y));
+    let spread = mean(&|x, y| (x - mid_x).powi(2) + (y - mid_y).powi(2)).sqrt();
+    let lines = game.moves.len() as f64 + 0.5 * (mid_x - 4.5).hypot(mid_y - 4.5) + 0.25 * spread;
+    let merit = mend.enter(&mut mend.workshop(), &mend.adopt(&game).unwrap()).outcome.merit;
+    assert!((merit as f64 - lines * mend.unit()).abs() <= 1.0, "{merit}, {lines}");
+}
+
+#[test]
+fn a_visit_gives_a_free_grid_other_starting_dots() {
+    let mend = mend_for(Variant::FREE[0], Plan::default());
+    let game = walk(&mend, &mend.fresh(&mut Rng::new(1)), 2000);
+    let mut workshop = mend.workshop();
+    mend.visit(&mut workshop, &mend.adopt(&game).unwrap(), &mut Rng::new(2));
+    let other = mend.solution(&mend.parent(&workshop));
+    let sorted = |game: &Game| game.start.iter().flatten().copied().collect::<BTreeSet<_>>();
+    let lines = |game: &Game| game.moves.iter().map(|mv| mv.ends(mend.variant)).collect::<BTreeSet<_>>();
+    assert!(referee::judge(mend.variant, &other).is_ok() && lines(&other) == lines(&game));
+    assert_ne!(sorted(&other), sorted(&game));
 }
 
 #[test]
@@ -54,6 +84,8 @@ fn a_prefix_stays() {
     prefix.moves.truncate(12);
     let mend = mend_for(Variant::FIVE_T, Plan { prefix: Some(Solution::encode(&prefix)), ..Plan::default() });
     assert!(walk(&mend, &mend.fresh(&mut Rng::new(1)), 300).moves.starts_with(&prefix.moves));
+    let cut = mend.cut_back(&mend.fresh(&mut Rng::new(1)), 1.0, &mut Rng::new(2));
+    assert!(mend.solution(&cut).moves.starts_with(&prefix.moves));
     assert!(mend.adopt(&other).is_none());
 }
 

@@ -1,0 +1,101 @@
+//! A playout that draws by weight, as a race.
+//!
+//! Each move that becomes legal waits an exponential time divided by its weight, and the earliest is played. Such
+//! waits have no memory, so every step is a fair draw, and it takes a minimum, not a sum.
+
+use recordhunt_search::{Rng, ln};
+
+use super::Board;
+use super::grid::{LINES, Move, Shape, Windows};
+use super::log::{Filled, Log};
+use crate::morpion::kernel::{Lanes, NEVER, SLOT_BITS, SLOTS};
+
+/// Bits of randomness in a wait. The table fits the first cache, and misjudges only chances under 1 in 10,000.
+const WAIT_BITS: u32 = 10;
+
+/// The exponential distribution, by its quantiles.
+static WAITS: [f32; 1 << WAIT_BITS] = {
+    let (mut waits, mut index) = ([0.0; 1 << WAIT_BITS], 0);
+    while index < waits.len() {
+        waits[index] = -ln((index as f64 + 0.5) / waits.len() as f64) as f32;
+        index += 1;
+    }
+    waits
+};
+
+struct Waits<'a> {
+    policy: &'a [f32; LINES],
+    word: u64,
+}
+
+impl Waits<'_> {
+    /// The bits of a move's wait, which sort as it does.
+    #[inline(always)]
+    fn draw(&mut self, code: usize) -> u32 {
+        // Knuth's linear congruential generator, whose top bits are sound, takes one register where xoshiro takes four.
+        self.word = self.word.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (WAITS[(self.word >> (64 - WAIT_BITS)) as usize] / self.policy[code % LINES]).to_bits()
+    }
+}
+
+#[inline(always)]
+pub(super) fn play_out(
+    lanes: impl Lanes,
+    shape: &Shape,
+    board: &mut Board,
+    policy: &[f32; LINES],
+    rng: &mut Rng,
+    moves: &mut Vec<Move>,
+) {
+    let (mut log, mut waits) = (board.log.take().unwrap_or_else(Log::new), Waits { policy, word: rng.bits() });
+    let (before, mut filled) = (moves.len(), Filled::default());
+    while !board.legal.is_empty() {
+        if board.legal.len() <= SLOTS {
+            filled = race(lanes, shape, board, &mut waits, &mut log);
+            moves.extend(&log.moves[..filled.steps]);
+        } else if let Some(&mv) = board.legal.iter().min_by_key(|mv| waits.draw(mv.code())) {
+            moves.push(mv);
+            board.play(shape, mv);
+        }
+    }
+    (board.log, board.logged) = (Some(log), Some(filled).filter(|filled| filled.steps == moves.len() - before));
+}
+
+/// Plays until the game ends or the legal moves outgrow the slots.
+#[inline(always)]
+fn race(lanes: impl Lanes, shape: &Shape, board: &mut Board, waits: &mut Waits, log: &mut Log) -> Filled {
+    let (mut slots, mut times) = ([Move::default(); SLOTS], [NEVER; SLOTS]);
+    let (mut filled, mut windows, mut earliest) = (Filled::default(), Windows::default(), NEVER);
+    for (slot, &mv) in board.legal.iter().enumerate().take(SLOTS) {
+        (slots[slot], times[slot]) = (mv, waits.draw(mv.code()));
+        earliest = earliest.min(times[slot] & !SLOT_BITS | slot as u32);
+        log.born(&mut filled, slot as u32, mv.code());
+    }
+    let mut racers = lanes.racers(&slots, &times);
+    board.legal.clear();
+    'game: loop {
+        let mv = slots[(earliest & SLOT_BITS) as usize];
+        let mut alive;
+        (alive, earliest) = lanes.run_off(&mut racers, shape, mv, earliest & !SLOT_BITS);
+        let (mut births, _) = board.grid.play(shape, mv, &mut windows);
+        log.played(&mut filled, mv, alive);
+        if births.left() + alive.count_ones() > SLOTS as u32 {
+            let survivors = (0..SLOTS).filter(|slot| alive >> slot & 1 == 1).map(|slot| slots[slot]);
+            board.legal.extend(survivors.chain(births));
+            break 'game;
+        }
+        while let Some((born, code)) = births.next_coded() {
+            let (slot, time) = (alive.trailing_ones() & SLOT_BITS, waits.draw(code));
+            slots[slot as usize] = born;
+            lanes.enter(&mut racers, slot, born, time);
+            log.born(&mut filled, slot, code);
+            earliest = earliest.min(time & !SLOT_BITS | slot);
+            alive |= alive + 1;
+        }
+        if alive == 0 {
+            break;
+        }
+    }
+    board.score += filled.steps as u32;
+    filled
+}
