@@ -17,6 +17,17 @@ fn strength_reports_the_median_of_the_games_that_it_saves() {
 }
 
 #[test]
+fn independent_hunts_have_seeds_of_their_own_and_the_best_of_them_counts() {
+    let sandbox = Sandbox::new();
+    let hunt = "morpion:5T --time 5m --threads 2";
+    sandbox.run(&format!("bench strength {hunt} --seeds 1 --with=--playouts=2000 --independent -o best")).expect(0);
+    let alone = |seed: u64| sandbox.hunt(&format!("morpion:5T --playouts 2000 --seed {seed} --json")).expect(0).json();
+    let scores = [1, 1 + (1 << 32)].map(|seed| alone(seed)["score"].as_i64());
+    assert_ne!(scores[0], scores[1]);
+    assert_eq!(sandbox.json("best/options-2-seed-1.json")["score"].as_i64(), scores[0].max(scores[1]));
+}
+
+#[test]
 fn speed_is_a_ratio_to_the_other_program() {
     let sandbox = Sandbox::new();
     sandbox.write("other", "#!/bin/sh\necho '{\"playouts_per_s\": 4}'\n");

@@ -20,22 +20,36 @@ pub(super) fn algorithms(variant: Variant) -> Vec<Algorithm> {
     vec![anneal, nrpa::algorithm(game), nested::nmcs(game), nested::reflexive(game), mc::algorithm(game), exhaustive]
 }
 
+type Tuning = &'static [(&'static str, f64)];
+
+/// A long game goes on improving for millions of children, but only in a good family. Sweeps double, so with more
+/// patience a stalled leader holds its thread for minutes, when a restart from the elite would do more for it.
+const RACED: Tuning = &[("sweep", 15_000.0), ("race", 0.4), ("patience", 3.0), ("chains", 0.5)];
+/// A short game reaches its family's best within one sweep, so all that counts is how many families are tried.
+const ONE_SWEEP: Tuning = &[("patience", 0.0), ("restarts", 0.0), ("children", 8.0), ("nearby", 0.0)];
+
+const FIVE_T: Tuning = &[("window", 10.0)];
+const FIVE_T_FREE: Tuning = &[("window", 8.0), ("restarts", 0.6)];
+const FIVE_D_FREE: Tuning = &[("window", 4.0)];
+const FIVE_D: Tuning = &[
+    ("sweep", 30_000.0),
+    ("window", 4.0),
+    ("slack", 1.5),
+    ("choices", 8.0),
+    ("bans", 2.0),
+    ("chains", 0.8),
+    ("drift", 5.0),
+    ("spread", 16.0),
+];
+const FOUR: Tuning = &[("sweep", 20_000.0), ("window", 3.0), ("choices", 6.0)];
+
 fn annealing(variant: Variant) -> Algorithm {
-    let anneal = mend::algorithm(variant);
-    let raced: &[_] = &[("sweep", 15_000.0), ("race", 0.4), ("patience", 6.0), ("chains", 0.5)];
-    // A short game reaches its family's best within one sweep, so all that counts is how many families are tried.
-    let once: &[_] = &[("patience", 0.0), ("restarts", 0.0), ("children", 8.0), ("nearby", 0.0)];
-    let tunings: [&[(&str, f64)]; 3] = match variant {
-        Variant { free: true, touching: true, .. } => [raced, &[("window", 8.0), ("restarts", 0.6)], &[]],
-        Variant { free: true, .. } => [raced, &[("window", 4.0)], &[]],
-        // A long game goes on improving for millions of children, but only in a good family.
-        Variant::FIVE_T => [raced, &[("window", 10.0)], &[]],
-        Variant::FIVE_D => [
-            once,
-            &[("sweep", 30_000.0), ("window", 4.0), ("slack", 1.5), ("choices", 8.0), ("bans", 2.0), ("chains", 0.8)],
-            &[("drift", 5.0), ("spread", 16.0)],
-        ],
-        _ => [once, &[("sweep", 20_000.0), ("window", 3.0), ("choices", 6.0)], &[]],
+    let tunings = match variant {
+        Variant::FIVE_T => [RACED, FIVE_T],
+        Variant::FIVE_D => [ONE_SWEEP, FIVE_D],
+        Variant { free: true, touching: true, .. } => [RACED, FIVE_T_FREE],
+        Variant { free: true, .. } => [RACED, FIVE_D_FREE],
+        _ => [ONE_SWEEP, FOUR],
     };
-    tunings.concat().into_iter().fold(anneal, |anneal, (name, default)| anneal.tuned(name, default))
+    tunings.concat().into_iter().fold(mend::algorithm(variant), |anneal, (name, default)| anneal.tuned(name, default))
 }
