@@ -92,12 +92,13 @@ impl Folder {
         let dir = self.dir.join(hunt);
         fs::create_dir_all(&dir).map_err(|cause| Error::cannot("make the folder", &dir, cause))?;
         let (path, text) = (self.best_path(hunt), best.to_json() + "\n");
-        if self.trusted.insert(hunt.to_owned()) {
+        if !self.trusted.contains(hunt) {
             let earlier = fs::read(&path).unwrap_or_default();
             if earlier == text.as_bytes() {
                 return Ok(());
             }
             set_aside_if_better(&path, &earlier, best.solution().score)?;
+            self.trusted.insert(hunt.to_owned());
         }
         replace(&path, &text, Readers::Anyone)
     }

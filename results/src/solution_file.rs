@@ -79,6 +79,9 @@ pub struct Provenance {
     pub settings: Settings,
     /// Every outside solution that this one descends from.
     pub from: Vec<String>,
+    /// The solutions that its hunt kept away from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub avoid: Vec<String>,
     pub worker: String,
     pub version: String,
     /// The name of the file from which `import` took it. The other fields are then that file's own.

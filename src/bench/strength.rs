@@ -107,6 +107,11 @@ fn reached_target(trial: &Trial) -> bool {
 }
 
 pub(super) async fn measure(args: &Args) -> Result<(), Failure> {
+    if args.independent && args.threads < 2 {
+        return Err(Failure::bad_input(
+            "--independent needs --threads 2 or more: one thread has nobody to cooperate with",
+        ));
+    }
     if let Some(dir) = &args.out {
         fs::create_dir_all(dir).map_err(unwritable(dir))?;
     }

@@ -65,7 +65,7 @@ fn checking(files: &[Enclosure]) -> String {
 
 fn origin(Loaded { file, .. }: &Loaded) -> String {
     let credit = file.credit();
-    let Provenance { at, seed, algo, settings, from, worker, version, imported } =
+    let Provenance { at, seed, algo, settings, from, avoid, worker, version, imported } =
         file.found.clone().unwrap_or_default();
     let settings: Vec<String> = settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let ancestors =
@@ -88,6 +88,7 @@ fn origin(Loaded { file, .. }: &Loaded) -> String {
     // With no seed it was not found by a hunt of ours, and the rest tells only how it was brought into one.
     let facts = facts.into_iter().chain(search.into_iter().filter(|_| !seed.is_empty()));
     let facts = facts.chain(ancestors.into_iter().map(|ancestor| ("Descends from", ancestor)));
+    let facts = facts.chain(avoid.into_iter().map(|avoided| ("Kept away from", avoided)));
     let rows: Vec<_> = facts.filter(|(_, fact)| !fact.is_empty()).map(|(name, fact)| vec![name.into(), fact]).collect();
     let unknown = seed.is_empty().then(|| "Its file does not say how it was found.".to_owned());
     (!rows.is_empty()).then(|| table(&rows)).into_iter().chain(unknown).collect::<Vec<_>>().join("\n")

@@ -78,7 +78,12 @@ fn check_room(dir: &Path, files: &[Enclosure], claimed: &Loaded) -> Result<(), F
     let is_claim = fs::read_to_string(dir.join(LETTER)).is_ok_and(|text| text.starts_with(letter::TITLE));
     let earlier = recordhunt_results::load_best(&dir.join(SOLUTION).with_extension("json"), None);
     let fault = match earlier {
-        Ok(earlier) if is_claim && is_same(claimed, &earlier) => return Ok(()),
+        Ok(earlier) if is_claim && is_same(claimed, &earlier) => match earlier.file.found {
+            Some(found) if claimed.file.found.as_ref() != Some(&found) => {
+                "its claim tells otherwise how this solution was found".to_owned()
+            }
+            _ => return Ok(()),
+        },
         _ if is_claim => "it holds the claim for another solution".to_owned(),
         _ => format!("it already has a {}", taken.name),
     };

@@ -60,7 +60,11 @@ pub(crate) fn run(args: Args) -> Outcome {
         Ok((hunt, list))
     })?;
     if list.is_empty() {
-        let lack = if args.families { "families: its algorithm keeps none, or has none yet" } else { "solution yet" };
+        let lack = if args.families {
+            "families: its algorithm keeps none, or no task has ended yet, which takes some seconds"
+        } else {
+            "solution yet"
+        };
         errln!("{} has no {lack}.", safe(&hunt.name));
         return Ok(Exit::Done);
     }

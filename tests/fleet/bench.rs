@@ -40,5 +40,6 @@ fn speed_is_a_ratio_to_the_other_program() {
 fn a_hunt_that_cannot_start_says_why() {
     let sandbox = Sandbox::new();
     sandbox.run("bench strength morpion:6T").expect_error(2, "there is no puzzle");
+    sandbox.run("bench strength --independent").expect_error(2, "--threads 2");
     sandbox.run("bench scaling --algo annael").expect_error(2, "did you mean anneal?");
 }

@@ -124,6 +124,7 @@ fn what_a_hunt_avoids_is_kept_and_shown_but_is_no_ancestor() {
         |options: &str| sandbox.hunt(&format!("morpion:5T --algo anneal --dir f --playouts 100 --json {options}"));
     let result = hunt("--avoid known/grid.json").expect_error(0, "Avoiding   grid.json").json();
     assert!(result["found"]["from"] == json!([]) && result["score"].as_i64() < Some(170), "{result}");
+    assert_eq!(result["found"]["avoid"], json!(["grid.json"]));
     hunt("--avoid known/grid.json").expect(0);
     hunt("").expect(0);
     hunt("--avoid other.txt").expect_error(2, "with other --avoid solutions");
@@ -138,10 +139,11 @@ fn what_a_hunt_avoids_is_kept_and_shown_but_is_no_ancestor() {
 #[test]
 fn a_hunt_keeps_away_from_what_it_avoids() {
     let sandbox = Sandbox::new();
-    let hunt = |options: &str| sandbox.hunt(&format!("morpion:4D --seed 1 --playouts 100k --json {options}"));
+    let hunt = |options: &str| sandbox.hunt(&format!("morpion:4D --seed 1 --playouts 400k --json {options}"));
     assert_eq!(hunt("-o best.json").expect(0).json()["score"], 35);
     assert!(hunt("--avoid best.json").expect(0).json()["score"].as_i64() < Some(35));
     hunt("--avoid best.json --from best.json").expect_error(2, "rules out");
+    hunt("--avoid best.json --prefix best.json").expect_error(2, "rules out");
     hunt("--avoid best.json --algo nrpa").expect_error(2, "nrpa cannot keep away");
 }
 

@@ -93,6 +93,12 @@ fn a_claim_replaces_only_an_earlier_one_for_the_same_solution() {
     sandbox.write("other.txt", "(3,3)\n(4,3) - -2\n");
     sandbox.run("export other.txt --claim claim").expect_error(2, "the claim for another solution");
     assert_says(&letter(&sandbox), &["2 lines", "Author Ada", "does not say how it was found"]);
+    sandbox.run("export game.txt -o game.json").expect(0);
+    let mut found: serde_json::Value = serde_json::from_str(&sandbox.read("game.json")).unwrap();
+    found["found"] = serde_json::json!({"seed": "7"});
+    sandbox.write("found.json", found.to_string());
+    sandbox.run("export found.json --claim claim").expect(0);
+    sandbox.run("export game.txt --claim claim").expect_error(2, "how this solution was found");
     sandbox.run("export game.txt -o a.json --known other.txt").expect_error(2, "--claim");
 }
 

@@ -117,9 +117,9 @@ fn provenance(definition: &Definition, row: &SolutionRow) -> Provenance {
 }
 
 /// What all the solutions that a hunt finds have in common.
-fn method(Definition { plan, .. }: &Definition) -> Provenance {
+fn method(Definition { plan, avoid_names, .. }: &Definition) -> Provenance {
     let (seed, algo, settings) = (plan.seed.to_string(), plan.algorithm.clone(), plan.settings.clone());
-    Provenance { seed, algo, settings, ..Provenance::default() }
+    Provenance { seed, algo, settings, avoid: avoid_names.clone(), ..Provenance::default() }
 }
 
 pub(crate) fn entry(definition: &Definition, row: &SolutionRow, has_moves: bool) -> SolutionEntry {

@@ -17,14 +17,14 @@ pub(super) fn search<N: Neighbourhood>(
     kinship: Arc<Kinship<N::Solution>>,
     plan: &Plan,
 ) -> Result<Box<dyn Search>, Error> {
-    let (restarts, cut) = (plan.number("restarts", 0.0..=1.0)?, plan.number("cut", 0.0..=1.0)?);
-    Ok(Box::new(Cooperation { fresh: Seeded { attempts: anneal, seed: plan.seed }, kinship, restarts, cut }))
+    let (restart_share, cut) = (plan.number("restart-share", 0.0..=1.0)?, plan.number("cut", 0.0..=1.0)?);
+    Ok(Box::new(Cooperation { fresh: Seeded { attempts: anneal, seed: plan.seed }, kinship, restart_share, cut }))
 }
 
 struct Cooperation<N: Neighbourhood> {
     fresh: Seeded<Anneal<N>>,
     kinship: Arc<Kinship<N::Solution>>,
-    restarts: f64,
+    restart_share: f64,
     cut: f64,
 }
 
@@ -69,22 +69,22 @@ impl<N: Neighbourhood> Search for Cooperation<N> {
     fn planner(&self, saved: Option<&[u8]>) -> Result<Box<dyn Planner>, Error> {
         let (stream, Saved { families, founded, restarts_due }) = read("planner", saved.unwrap_or_default())?;
         let elite = Elite::new(Arc::clone(&self.kinship), self.fresh.attempts.better(), families, founded)?;
-        Ok(Box::new(Director { stream, elite, restarts: self.restarts, restarts_due }))
+        Ok(Box::new(Director { stream, elite, restart_share: self.restart_share, restarts_due }))
     }
 }
 
 struct Director<S> {
     stream: Stream,
     elite: Elite<S>,
-    restarts: f64,
-    /// Grows by `restarts` with each task, and a restart takes 1.
+    restart_share: f64,
+    /// Grows by `restart_share` with each task, and a restart takes 1.
     restarts_due: f64,
 }
 
 impl<S: DeserializeOwned + Send + Sync> Planner for Director<S> {
     fn next_task(&mut self, best: Option<Score>) -> Option<Task> {
         let mut task = self.stream.next_task(best)?;
-        self.restarts_due += self.restarts;
+        self.restarts_due += self.restart_share;
         let family = (self.restarts_due >= 1.0).then(|| self.elite.restart()).flatten();
         self.restarts_due = (self.restarts_due - f64::from(family.is_some())).min(1.0);
         task.spec.extend(Origin { family }.encode_to_vec());

@@ -10,7 +10,9 @@ use super::kinship::Kinship;
 use crate::{Better, Error, Family, Found, Score, Solution};
 
 /// Enough to keep the leaders' rivals alive, and few enough to save whole after every report.
-const MAX_FAMILIES: usize = 12;
+const BEST_FAMILIES: usize = 12;
+/// Seats for the next best, until they retire. In a long hunt the best are polished, and no newcomer would get its turn.
+const NEWCOMERS: usize = 4;
 /// A family is retired after this many restarts that bring no rise. So however good it is, it cannot take over.
 const RESTARTS_PER_RISE: u32 = 6;
 
@@ -37,6 +39,12 @@ pub(super) struct Member {
     pub(super) tries: u32,
     #[prost(uint32, tag = "9")]
     stalls: u32,
+}
+
+impl Member {
+    fn is_retired(&self) -> bool {
+        self.stalls >= RESTARTS_PER_RISE
+    }
 }
 
 struct Seat<S> {
@@ -107,7 +115,8 @@ impl<S: DeserializeOwned> Elite<S> {
 
     fn rank(&mut self) {
         self.seats.sort_by_key(|seat| (Reverse(self.better.merit(seat.member.score)), seat.member.id));
-        self.seats.truncate(MAX_FAMILIES);
+        let others = self.seats.split_off(self.seats.len().min(BEST_FAMILIES));
+        self.seats.extend(others.into_iter().filter(|seat| !seat.member.is_retired()).take(NEWCOMERS));
         for place in 0..self.seats.len() {
             self.seats[place].likeness_to_best =
                 (self.kinship.likeness)(&self.seats[place].champion, &self.seats[0].champion);
@@ -129,8 +138,8 @@ impl<S: DeserializeOwned> Elite<S> {
 
     pub(super) fn families(&self) -> Vec<Family> {
         let family = |seat: &Seat<S>| {
-            let Member { id, score, finds, restarts, stalls, .. } = seat.member;
-            Family { id, score, likeness: seat.likeness_to_best, finds, restarts, retired: stalls >= RESTARTS_PER_RISE }
+            let Member { id, score, finds, restarts, .. } = seat.member;
+            Family { id, score, likeness: seat.likeness_to_best, finds, restarts, retired: seat.member.is_retired() }
         };
         self.seats.iter().map(family).collect()
     }
@@ -176,10 +185,16 @@ mod tests {
     }
 
     #[test]
-    fn only_the_best_families_stay() {
+    fn the_best_families_stay_and_leave_room_for_newcomers() {
         let mut elite = elite();
         (0..40).for_each(|index| admit(&mut elite, f64::from(index) * 20.0, Score::from(index * 7 % 40), None));
-        assert!(elite.families().iter().map(|family| family.score).eq((28..40).rev()));
+        assert!(elite.families().iter().map(|family| family.score).eq((24..40).rev()));
+
+        while let Some(member) = elite.restart() {
+            admit(&mut elite, member.champion.parse().unwrap(), member.score, Some(&member));
+        }
+        admit(&mut elite, -50.0, 1, None);
+        assert!(elite.families().iter().map(|family| family.score).eq((28..40).rev().chain([1])));
     }
 
     #[test]

@@ -132,7 +132,7 @@ pub fn algorithm_with_families<N: Neighbourhood>(
         cooperation::search(Anneal::new(neighbourhood(plan)?, Some(Arc::clone(&kinship)), plan)?, kinship, plan)
     })
     .setting("kinship", 0.9, "the likeness, from 0 to 1, at which two solutions are of one family")
-    .setting("restarts", 0.25, "the greatest share of tasks that start from a family's champion")
+    .setting("restart-share", 0.25, "the greatest share of tasks that start from a family's champion")
     .setting("cut", 0.55, "the greatest share of a champion that a restart drops and grows again")
     .taking_avoid()
 }
@@ -176,13 +176,19 @@ impl<N: Neighbourhood> Anneal<N> {
         let mode = plan.choice("mode", &[("archive", Mode::Archive), ("classic", Mode::Classic)])?;
         let from = plan.from.iter().map(|solution| solution.decode()).collect::<Result<Vec<_>, _>>()?;
         if from.iter().any(|solution| neighbourhood.adopt(solution).is_none()) {
-            return Err(Error::Plan("a solution given with --from does not begin with the prefix".into()));
+            return Err(Error::Plan(match plan.prefix {
+                Some(_) => "a solution given with --from does not begin with the prefix".into(),
+                None => "a solution given with --from is too wide for the search's board".into(),
+            }));
         }
         if mode == Mode::Classic && !plan.avoid.is_empty() {
             return Err(Error::Plan("mode=classic cannot keep away from a known solution: drop it or --avoid".into()));
         }
-        if kinship.as_ref().is_some_and(|kinship| from.iter().any(|solution| kinship.avoids(solution))) {
-            return Err(Error::Plan("a solution given with --from is of a family that --avoid rules out".into()));
+        if let Some(kinship) = &kinship {
+            let prefix = plan.prefix.as_ref().map(|prefix| prefix.decode()).transpose()?;
+            if from.iter().chain(&prefix).any(|solution| kinship.avoids(solution)) {
+                return Err(Error::Plan("--from or --prefix is of a family that --avoid rules out".into()));
+            }
         }
         Ok(Anneal { neighbourhood, mode, schedule, from, kinship })
     }

@@ -89,6 +89,11 @@ impl<'a, N: Neighbourhood> Sweeps<'a, N> {
                     self.offer(run, score);
                 }
             }
+        } else if let Some(score) =
+            outcome.score.filter(|&score| neighbourhood.better().beats(score, run.attempt_score()))
+        {
+            // Where merit is more than the score, the best score may lie under the floor.
+            self.offer(run, score);
         }
         run.spend_at(moves, || Some(neighbourhood.solution(&neighbourhood.parent(self.workshop))))
     }

@@ -52,13 +52,13 @@ pub(super) struct Bonus {
     /// For how far the middle of the dots lies from that of the cross.
     pub(super) drift: f64,
     /// For how far the dots lie from their own middle, as a root mean square.
-    pub(super) spread: f64,
+    pub(super) sprawl: f64,
 }
 
 impl Bonus {
     #[inline(always)]
     pub(super) fn is_on(self) -> bool {
-        self.drift > 0.0 || self.spread > 0.0
+        self.drift > 0.0 || self.sprawl > 0.0
     }
 
     #[inline(always)]
@@ -71,7 +71,7 @@ impl Bonus {
         let [x, y, squares] = moments.means(variant.starting_dots() + score as usize);
         let middle = f64::from(variant.extent()) / 2.0;
         let (dx, dy) = (x + f64::from(origin.0) - middle, y + f64::from(origin.1) - middle);
-        let lines = self.drift * (dx * dx + dy * dy).sqrt() + self.spread * (squares - x * x - y * y).sqrt();
+        let lines = self.drift * (dx * dx + dy * dy).sqrt() + self.sprawl * (squares - x * x - y * y).sqrt();
         (lines * MERIT_PER_LINE as f64) as Merit
     }
 }

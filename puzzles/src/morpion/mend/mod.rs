@@ -69,7 +69,7 @@ pub(super) fn algorithm(variant: Variant) -> Algorithm {
         .setting("nearby", 0.5, "the share of children whose banned lines lie near one another")
         .setting("chains", 0, "the share of children that ban lines which stand in one another's way")
         .setting("drift", 0, "the lines that a game gains for each cell by which it lies off the cross's middle")
-        .setting("spread", 0, "the lines that a game gains for each cell by which its dots lie from their middle")
+        .setting("sprawl", 0, "the lines that a game gains for each cell by which its dots lie from their middle")
         .setting("choices", 12, "new lines that a child may try before it is given up as hopeless")
 }
 
@@ -88,7 +88,7 @@ impl Mend {
             nearby: plan.number("nearby", 0.0..=1.0)?,
             chains: plan.number("chains", 0.0..=1.0)?,
         };
-        let bonus = Bonus { drift: plan.number("drift", 0.0..=1000.0)?, spread: plan.number("spread", 0.0..=1000.0)? };
+        let bonus = Bonus { drift: plan.number("drift", 0.0..=1000.0)?, sprawl: plan.number("sprawl", 0.0..=1000.0)? };
         let choices = plan.number("choices", 0..=1000)?;
         let mend = Mend { variant, kernel: Chosen::new(plan.kernel), opening, fixed, bans, choices, bonus };
         match mend.state_of(&mend.opening) {

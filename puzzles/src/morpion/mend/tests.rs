@@ -50,7 +50,7 @@ fn every_child_is_a_legal_game_and_the_same_on_both_kernels() {
 
 #[test]
 fn a_child_has_the_bonus_that_its_dots_deserve() {
-    let settings = [("drift".into(), "0.5".into()), ("spread".into(), "0.25".into())].into();
+    let settings = [("drift".into(), "0.5".into()), ("sprawl".into(), "0.25".into())].into();
     let mend = mend_for(Variant::FIVE_D, Plan { settings, ..Plan::default() });
     let game = walk(&mend, &mend.fresh(&mut Rng::new(1)), 2000);
     let dots: Vec<_> = mend.variant.cross().into_iter().chain(game.moves.iter().map(|mv| mv.dot())).collect();
@@ -58,8 +58,8 @@ fn a_child_has_the_bonus_that_its_dots_deserve() {
         dots.iter().map(|&(x, y)| of(x.into(), y.into())).sum::<f64>() / dots.len() as f64
     };
     let (mid_x, mid_y) = (mean(&|x, _| x), mean(&|_, y| y));
-    let spread = mean(&|x, y| (x - mid_x).powi(2) + (y - mid_y).powi(2)).sqrt();
-    let lines = game.moves.len() as f64 + 0.5 * (mid_x - 4.5).hypot(mid_y - 4.5) + 0.25 * spread;
+    let sprawl = mean(&|x, y| (x - mid_x).powi(2) + (y - mid_y).powi(2)).sqrt();
+    let lines = game.moves.len() as f64 + 0.5 * (mid_x - 4.5).hypot(mid_y - 4.5) + 0.25 * sprawl;
     let merit = mend.enter(&mut mend.workshop(), &mend.adopt(&game).unwrap()).outcome.merit;
     assert!((merit as f64 - lines * mend.unit()).abs() <= 1.0, "{merit}, {lines}");
 }

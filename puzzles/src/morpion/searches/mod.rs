@@ -26,10 +26,10 @@ type Tuning = &'static [(&'static str, f64)];
 /// patience a stalled leader holds its thread for minutes, when a restart from the elite would do more for it.
 const RACED: Tuning = &[("sweep", 15_000.0), ("race", 0.4), ("patience", 3.0), ("chains", 0.5)];
 /// A short game reaches its family's best within one sweep, so all that counts is how many families are tried.
-const ONE_SWEEP: Tuning = &[("patience", 0.0), ("restarts", 0.0), ("children", 8.0), ("nearby", 0.0)];
+const ONE_SWEEP: Tuning = &[("patience", 0.0), ("restart-share", 0.0), ("children", 8.0), ("nearby", 0.0)];
 
 const FIVE_T: Tuning = &[("window", 10.0)];
-const FIVE_T_FREE: Tuning = &[("window", 8.0), ("restarts", 0.6)];
+const FIVE_T_FREE: Tuning = &[("window", 8.0), ("restart-share", 0.6)];
 const FIVE_D_FREE: Tuning = &[("window", 4.0)];
 const FIVE_D: Tuning = &[
     ("sweep", 30_000.0),
@@ -39,7 +39,7 @@ const FIVE_D: Tuning = &[
     ("bans", 2.0),
     ("chains", 0.8),
     ("drift", 5.0),
-    ("spread", 16.0),
+    ("sprawl", 16.0),
 ];
 const FOUR: Tuning = &[("sweep", 20_000.0), ("window", 3.0), ("choices", 6.0)];
 
