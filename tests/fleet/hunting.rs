@@ -150,7 +150,8 @@ fn a_hunt_keeps_away_from_what_it_avoids() {
 #[test]
 fn a_hunt_stores_its_families_and_writes_their_champions() {
     let sandbox = Sandbox::new();
-    let hunt = sandbox.start(&format!("hunt morpion:5T --dir f {ALONE} --time 1h --set sweep=100 --set race=0"));
+    let mut hunt = sandbox.start(&format!("hunt morpion:5T --dir f {ALONE} --time 1h --set sweep=100 --set race=0"));
+    hunt.wait_for_log("Dashboard");
     sandbox.wait_for_status("a family", |status| status["hunts"][0]["families"][0].is_object());
     hunt.signal(Signal::INT);
     hunt.wait().expect(0);
