@@ -142,6 +142,7 @@ impl Algorithm {
 /// A search, and the plan that builds it again in any process.
 pub struct Prepared {
     /// With `auto` resolved and every default written out, so that a later build's defaults cannot change the hunt.
+    /// A setting that a later build adds is missing from it, so its default must leave the search as it was.
     pub plan: Plan,
     pub search: Box<dyn Search>,
 }

@@ -9,7 +9,7 @@ use super::rules::{Direction, Dot, Game, Move, Variant};
 use crate::{Illegal, Verdict};
 
 /// Far beyond the reach of any game, and far from overflow.
-const FARTHEST: u32 = 1_000_000;
+pub(super) const FARTHEST: u32 = 1_000_000;
 
 pub(super) struct Position {
     variant: Variant,

@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use super::elite::{Elite, Member};
 use super::kinship::Kinship;
 use super::restart::Restart;
-use super::{Anneal, Neighbourhood};
+use super::{Anneal, CutBack};
 use crate::seeded::{Attempts, Seeded, Stream, make_attempts};
 use crate::{Control, Ended, Error, Found, Plan, Planner, Progress, Report, Run, Score, Search, Solution, Task};
 
-pub(super) fn search<N: Neighbourhood>(
+pub(super) fn search<N: CutBack>(
     anneal: Anneal<N>,
     kinship: Arc<Kinship<N::Solution>>,
     plan: &Plan,
@@ -21,7 +21,7 @@ pub(super) fn search<N: Neighbourhood>(
     Ok(Box::new(Cooperation { fresh: Seeded { attempts: anneal, seed: plan.seed }, kinship, restart_share, cut }))
 }
 
-struct Cooperation<N: Neighbourhood> {
+struct Cooperation<N: CutBack> {
     fresh: Seeded<Anneal<N>>,
     kinship: Arc<Kinship<N::Solution>>,
     restart_share: f64,
@@ -52,7 +52,7 @@ fn read<M: Message + Default>(what: &'static str, bytes: &[u8]) -> Result<(Strea
         .map_err(|cause| Error::malformed(what, cause))
 }
 
-impl<N: Neighbourhood> Search for Cooperation<N> {
+impl<N: CutBack> Search for Cooperation<N> {
     fn run(&self, task: &[u8], checkpoint: Option<&[u8]>, control: &mut dyn Control) -> Result<Ended, Error> {
         let (stream, Origin { family }) = read("task", task)?;
         let Some(family) = family else { return self.fresh.run(task, checkpoint, control) };

@@ -40,11 +40,6 @@ pub trait Neighbourhood: Send + Sync + 'static {
     /// The state of a solution, or `None` if it is illegal or does not begin with the plan's prefix.
     fn adopt(&self, solution: &Self::Solution) -> Option<Self::State>;
 
-    /// A state that keeps all but the last `share` of another, and has the rest from nothing.
-    fn cut_back(&self, state: &Self::State, _share: f64, _rng: &mut Rng) -> Self::State {
-        state.clone()
-    }
-
     /// A watcher may ask this of a failed try too.
     fn solution(&self, state: &Self::State) -> Self::Solution;
 
@@ -77,10 +72,16 @@ pub trait Neighbourhood: Send + Sync + 'static {
         self.enter(workshop, &child);
     }
 
-    /// The merit that one unit of the settings `window`, `slack` and `temperature` stands for, such as a typical edge's length.
+    /// The merit of one unit of the settings `window`, `slack` and `temperature`, such as a typical edge's length.
     fn unit(&self) -> f64 {
         1.0
     }
+}
+
+/// What a restart from a family's champion needs.
+pub trait CutBack: Neighbourhood {
+    /// A state that keeps all but the last `share` of another, and has the rest from nothing.
+    fn cut_back(&self, state: &Self::State, share: f64, rng: &mut Rng) -> Self::State;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +123,7 @@ pub fn algorithm<N: Neighbourhood>(
 
 /// Annealing that keeps an elite of families, and can avoid some. `likeness` is the share, from 0 to 1, that two
 /// solutions have in common.
-pub fn algorithm_with_families<N: Neighbourhood>(
+pub fn algorithm_with_families<N: CutBack>(
     neighbourhood: impl Fn(&Plan) -> Result<N, Error> + Send + Sync + 'static,
     likeness: impl Fn(&N::Solution, &N::Solution) -> f64 + Send + Sync + 'static,
 ) -> Algorithm {
@@ -212,9 +213,11 @@ impl<N: Neighbourhood> Anneal<N> {
     ) -> Result<(), Interrupted> {
         let (neighbourhood, kinship) = (&self.neighbourhood, self.kinship.as_deref());
         let Proposal { outcome, moves } = neighbourhood.enter(workshop, &first);
-        let avoided = kinship.is_some_and(|kinship| kinship.avoids(&neighbourhood.solution(&first)));
-        if let Some(score) = outcome.score.filter(|_| !avoided) {
-            run.offer(score, || neighbourhood.solution(&first));
+        if let Some(score) = outcome.score {
+            let solution = neighbourhood.solution(&first);
+            if !kinship.is_some_and(|kinship| kinship.avoids(&solution)) {
+                run.offer(score, || solution);
+            }
         }
         run.spend(moves)?;
         match self.mode {

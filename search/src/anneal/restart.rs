@@ -1,6 +1,6 @@
 //! The attempts of a task that starts from a family's champion.
 
-use super::{Anneal, Neighbourhood, Schedule};
+use super::{Anneal, CutBack, Schedule};
 use crate::seeded::Attempts;
 use crate::{Better, Interrupted, Rng, Run};
 
@@ -15,7 +15,7 @@ const CUT_SWEEP_FACTOR: u64 = 4;
 /// Of the greatest cut. A smaller one only grows back as it was.
 const LEAST_CUT: f64 = 0.3;
 
-pub(super) struct Restart<'a, N: Neighbourhood> {
+pub(super) struct Restart<'a, N: CutBack> {
     pub(super) anneal: &'a Anneal<N>,
     pub(super) champion: N::State,
     /// The champion's ancestors.
@@ -25,7 +25,7 @@ pub(super) struct Restart<'a, N: Neighbourhood> {
     pub(super) cut: f64,
 }
 
-impl<N: Neighbourhood> Attempts for Restart<'_, N> {
+impl<N: CutBack> Attempts for Restart<'_, N> {
     type Solution = N::Solution;
     type Memory = N::Workshop;
 

@@ -2,7 +2,6 @@
 
 use recordhunt_search::Rng;
 
-use super::chain::chain;
 use super::child::Child;
 use super::parent::{FIXED, NONE, Parent};
 use super::set::Set;
@@ -31,8 +30,6 @@ pub(super) struct Bans {
     pub(super) most: usize,
     /// The share of children whose bans lie near one another.
     pub(super) nearby: f64,
-    /// The share of children whose bans form a [`chain`].
-    pub(super) chains: f64,
 }
 
 #[inline(always)]
@@ -48,19 +45,18 @@ pub(super) fn damage(child: &mut Child, parent: &Parent, bans: Bans, rng: &mut R
         (child.forgotten, child.orphaned) = (ending, ending);
         child.take_out(parent, ending);
     } else if moves > 0 {
-        let first = (starts + rng.below(moves)) as u8;
-        child.orphaned =
-            if rng.chance(bans.chains) { chain(parent, first, rng) } else { scatter(parent, first, bans, rng) };
+        child.orphaned = ban(parent, bans, rng);
         let mut lost = Set::default();
         child.orphaned.for_each(|banned| lost = lost | parent.dependents(banned));
         child.take_out(parent, lost);
     }
 }
 
-/// Bans a move, and perhaps a few more at random.
+/// Draws a move, and perhaps a few more.
 #[inline(always)]
-fn scatter(parent: &Parent, first: u8, bans: Bans, rng: &mut Rng) -> Set {
-    let (moves, nearby) = (parent.moves(), rng.chance(bans.nearby));
+fn ban(parent: &Parent, bans: Bans, rng: &mut Rng) -> Set {
+    let moves = parent.moves();
+    let (first, nearby) = ((moves.start + rng.below(moves.len())) as u8, rng.chance(bans.nearby));
     let (mut banned, mut last) = (Set::of(first), first);
     for _ in 0..rng.below(bans.most) {
         let next = match nearby {

@@ -4,7 +4,6 @@
 //! and only the few moves that differ are chosen from a scan of the legal ones.
 
 mod bonus;
-mod chain;
 mod child;
 mod damage;
 mod parent;
@@ -17,7 +16,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use recordhunt_search::anneal::{self, Neighbourhood, Proposal};
+use recordhunt_search::anneal::{self, CutBack, Neighbourhood, Proposal};
 use recordhunt_search::{Algorithm, Better, Error, Merit, Outcome, Plan, Rng};
 
 use self::bonus::Bonus;
@@ -30,11 +29,13 @@ use self::sheet::{CELLS, Line, SIDE, Sheet, cell_along, dot_of, is_inside};
 use super::board::Shape;
 use super::kernel::{Chosen, with_lanes};
 use super::likeness::likeness;
-use super::referee::Position;
+use super::referee::{FARTHEST, Position};
 use super::rules::{Direction, Dot, Game, Move, Variant};
 
 /// A game whose dots come this near the edge of the sheet is moved back to its middle.
 const EDGE_ROOM: usize = 12;
+/// A sheet that begins no further than this from the origin holds no dot that is too far for the referee.
+const FARTHEST_SHEET: i32 = FARTHEST as i32 - 2 * SIDE as i32;
 /// A free start is scattered over a rectangle of about twice as many cells as it has dots, and of any of these
 /// heights. Its shape decides the family: in 5D, squares and the cross nearly always stall at 88.
 const SCATTER_CELLS: i32 = 70;
@@ -67,7 +68,6 @@ pub(super) fn algorithm(variant: Variant) -> Algorithm {
     anneal::algorithm_with_families(move |plan| Mend::new(variant, plan), move |a, b| likeness(variant, a, b))
         .setting("bans", 3, "the most lines that a child must do without")
         .setting("nearby", 0.5, "the share of children whose banned lines lie near one another")
-        .setting("chains", 0, "the share of children that ban lines which stand in one another's way")
         .setting("drift", 0, "the lines that a game gains for each cell by which it lies off the cross's middle")
         .setting("sprawl", 0, "the lines that a game gains for each cell by which its dots lie from their middle")
         .setting("choices", 12, "new lines that a child may try before it is given up as hopeless")
@@ -83,15 +83,14 @@ impl Mend {
         }
         let fixed =
             if variant.free && plan.prefix.is_none() { 0 } else { variant.starting_dots() + opening.moves.len() };
-        let bans = Bans {
-            most: plan.number("bans", 1..=100)?,
-            nearby: plan.number("nearby", 0.0..=1.0)?,
-            chains: plan.number("chains", 0.0..=1.0)?,
-        };
+        let bans = Bans { most: plan.number("bans", 1..=100)?, nearby: plan.number("nearby", 0.0..=1.0)? };
         let bonus = Bonus { drift: plan.number("drift", 0.0..=1000.0)?, sprawl: plan.number("sprawl", 0.0..=1000.0)? };
         let choices = plan.number("choices", 0..=1000)?;
         let mend = Mend { variant, kernel: Chosen::new(plan.kernel), opening, fixed, bans, choices, bonus };
         match mend.state_of(&mend.opening) {
+            Some(State { origin: (x, y), .. }) if x.abs().max(y.abs()) > FARTHEST_SHEET => {
+                Err(Error::Plan(format!("the prefix has no room to grow within {FARTHEST} cells of the origin")))
+            }
             Some(_) => Ok(mend),
             None => Err(Error::Plan(format!("the dots of the prefix are more than {} cells apart", SIDE - 3))),
         }
@@ -115,6 +114,9 @@ impl Mend {
             mv.dir as usize * CELLS + a.min(b)
         };
         let entries = starts.iter().map(|&dot| cell(dot)).chain(game.moves.iter().map(line)).map(|entry| entry as u16);
+        // A free game is the same game wherever it lies.
+        let leeway = if self.fixed == 0 { FARTHEST_SHEET } else { i32::MAX };
+        let origin = (origin.0.clamp(-leeway, leeway), origin.1.clamp(-leeway, leeway));
         dots().all(|dot| is_inside(cell(dot))).then(|| State { origin, entries: entries.collect() })
     }
 
@@ -198,12 +200,6 @@ impl Neighbourhood for Mend {
         Some(self.finish(&state, &mut Rng::new(0)))
     }
 
-    fn cut_back(&self, state: &State, share: f64, rng: &mut Rng) -> State {
-        let (mut state, fixed) = (state.clone(), self.fixed.max(self.variant.starting_dots()));
-        state.entries.truncate(state.entries.len() - ((state.entries.len() - fixed) as f64 * share) as usize);
-        self.finish(&state, rng)
-    }
-
     fn solution(&self, state: &State) -> Game {
         let dot = |cell: usize| (state.origin.0 + dot_of(cell).0, state.origin.1 + dot_of(cell).1);
         let (starts, lines) = state.entries.split_at(self.variant.starting_dots());
@@ -266,5 +262,13 @@ impl Neighbourhood for Mend {
 
     fn parent(&self, workshop: &Box<Workshop>) -> State {
         workshop.parent.state.clone()
+    }
+}
+
+impl CutBack for Mend {
+    fn cut_back(&self, state: &State, share: f64, rng: &mut Rng) -> State {
+        let (mut state, fixed) = (state.clone(), self.fixed.max(self.variant.starting_dots()));
+        state.entries.truncate(state.entries.len() - ((state.entries.len() - fixed) as f64 * share) as usize);
+        self.finish(&state, rng)
     }
 }

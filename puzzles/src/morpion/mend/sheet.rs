@@ -25,12 +25,6 @@ pub(super) fn cell_along(line: Line, index: usize) -> usize {
     (usize::from(line) + index * usize::from(STEPS[usize::from(line) / CELLS % 4])) % CELLS
 }
 
-/// The line of a direction that has a cell at this index.
-#[inline(always)]
-pub(super) fn line_through(cell: usize, direction: usize, index: usize) -> Line {
-    (direction * CELLS + (cell + CELLS - index * usize::from(STEPS[direction % 4])) % CELLS) as Line
-}
-
 /// A cell's `(x, y)` on the sheet, or that of a line's first cell.
 #[inline(always)]
 pub(super) fn dot_of(cell: usize) -> Dot {

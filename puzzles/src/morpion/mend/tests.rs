@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap};
 
-use recordhunt_search::anneal::Neighbourhood;
+use recordhunt_search::anneal::{CutBack, Neighbourhood};
 use recordhunt_search::{Kernel, Merit, Plan, Rng, Solution, prepare};
 
 use super::Mend;
@@ -40,8 +40,7 @@ fn walk(mend: &Mend, first: &State, steps: usize) -> Game {
 fn every_child_is_a_legal_game_and_the_same_on_both_kernels() {
     for variant in Variant::ALL.into_iter().chain(Variant::FREE) {
         let ends = [Kernel::Auto, Kernel::Portable].map(|kernel| {
-            let settings = [("chains".into(), "0.5".into())].into();
-            let mend = mend_for(variant, Plan { kernel, settings, ..Plan::default() });
+            let mend = mend_for(variant, Plan { kernel, ..Plan::default() });
             walk(&mend, &mend.fresh(&mut Rng::new(1)), 400)
         });
         assert_eq!(ends[0], ends[1], "{variant}");
@@ -87,6 +86,19 @@ fn a_prefix_stays() {
     let cut = mend.cut_back(&mend.fresh(&mut Rng::new(1)), 1.0, &mut Rng::new(2));
     assert!(mend.solution(&cut).moves.starts_with(&prefix.moves));
     assert!(mend.adopt(&other).is_none());
+}
+
+#[test]
+fn a_game_at_the_referees_limit_is_shifted_to_grow_but_a_prefix_there_is_refused() {
+    let mend = mend_for(Variant::FREE[0], Plan::default());
+    for side in [-1, 1] {
+        let cross = mend.variant.cross().into_iter();
+        let start = cross.map(|(x, y)| (side * (referee::FARTHEST as i32 - x), y)).collect();
+        let far = Game { start: Some(start), moves: Vec::new() };
+        walk(&mend, &mend.adopt(&far).unwrap(), 200);
+        let plan = Plan { prefix: Some(Solution::encode(&far)), ..Plan::default() };
+        assert!(prepare(&[super::algorithm(mend.variant)], &plan).err().unwrap().to_string().contains("no room"));
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ type Tuning = &'static [(&'static str, f64)];
 
 /// A long game goes on improving for millions of children, but only in a good family. Sweeps double, so with more
 /// patience a stalled leader holds its thread for minutes, when a restart from the elite would do more for it.
-const RACED: Tuning = &[("sweep", 15_000.0), ("race", 0.4), ("patience", 3.0), ("chains", 0.5)];
+const RACED: Tuning = &[("sweep", 15_000.0), ("race", 0.4), ("patience", 3.0)];
 /// A short game reaches its family's best within one sweep, so all that counts is how many families are tried.
 const ONE_SWEEP: Tuning = &[("patience", 0.0), ("restart-share", 0.0), ("children", 8.0), ("nearby", 0.0)];
 
@@ -37,7 +37,6 @@ const FIVE_D: Tuning = &[
     ("slack", 1.5),
     ("choices", 8.0),
     ("bans", 2.0),
-    ("chains", 0.8),
     ("drift", 5.0),
     ("sprawl", 16.0),
 ];
