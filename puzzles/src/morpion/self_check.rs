@@ -9,7 +9,7 @@ use crate::{Error, Puzzle, prepare, referee};
 const PLAYOUTS: u64 = 200;
 /// The moves that each algorithm makes in its playouts from seed 0. Between them they use every vector operation, so a
 /// CPU or a compiler that gets one wrong comes to another number.
-const SIGNATURE: [(&str, u64); 3] = [("mc", 11259), ("nrpa", 13209), ("anneal", 11100)];
+const SIGNATURE: [(&str, u64); 3] = [("mc", 10360), ("nrpa", 13209), ("anneal", 11100)];
 
 pub(crate) fn self_check(kernel: Kernel) -> Result<(), Error> {
     for (algorithm, expected) in SIGNATURE {

@@ -6,7 +6,7 @@ use super::grid::Move;
 use crate::morpion::kernel::SLOTS;
 
 /// No game from a cross has more than 485 moves.
-const MAX_STEPS: usize = 512;
+pub(super) const MAX_STEPS: usize = 512;
 /// A line is born once, when it has four dots, and a dot lies on 20 lines.
 const MAX_BIRTHS: usize = 4096;
 

@@ -1,5 +1,6 @@
 //! The fast board, which plays games out from the cross. It shares no rule with the referee.
 
+mod dice;
 mod grid;
 mod log;
 mod playout;
@@ -9,10 +10,11 @@ mod weighted;
 
 use recordhunt_search::{Better, Game, Kernel, Outcome, Rng, Span};
 
+use self::dice::Dice;
 use self::grid::LINES;
 pub(super) use self::grid::{Grid, Move, Shape, Undo, Windows};
 use self::log::{Filled, Log};
-use self::playout::{Dice, Uniform, play_out};
+use self::playout::{Uniform, play_out};
 use super::kernel::{Chosen, with_lanes};
 use super::rules::{self, Variant};
 
@@ -20,9 +22,9 @@ pub(super) struct Board {
     pub(super) grid: Grid,
     pub(super) legal: Vec<Move>,
     score: u32,
-    /// Of the latest weighted playout.
+    /// Of the latest playout.
     log: Option<Box<Log>>,
-    /// Set if the log holds all of that playout.
+    /// Set if that was a weighted one, and the log holds all of it.
     logged: Option<Filled>,
 }
 
@@ -137,12 +139,8 @@ impl Game for Solitaire {
     }
 
     fn random_playout(&self, board: &mut Board, rng: &mut Rng, moves: &mut Vec<Move>) {
-        with_lanes!(self.kernel, |lanes| play_out(
-            lanes,
-            &self.shape,
-            board,
-            &mut Uniform { lanes, dice: Dice::new(rng), moves }
-        ))
+        let dice = Dice::new(rng);
+        with_lanes!(self.kernel, |lanes| play_out(lanes, &self.shape, board, &mut Uniform { lanes, dice }, moves))
     }
 
     fn weighted_playout(&self, board: &mut Board, policy: &[f32], rng: &mut Rng, moves: &mut Vec<Move>) {

@@ -1,9 +1,9 @@
 //! A playout in which a [`Player`] chooses among the legal moves.
 
-use recordhunt_search::Rng;
-
 use super::Board;
+use super::dice::Dice;
 use super::grid::{Move, Shape, Windows};
+use super::log::{Log, MAX_STEPS};
 use crate::morpion::kernel::{Lanes, SLOTS, Slots};
 
 pub(super) trait Player {
@@ -12,37 +12,50 @@ pub(super) trait Player {
 
     /// Chooses one of the `alive` slots.
     fn choose(&mut self, slots: &Slots, alive: u32) -> u32;
-
-    fn played(&mut self, mv: Move);
 }
 
 #[inline(always)]
-pub(super) fn play_out(lanes: impl Lanes, shape: &Shape, board: &mut Board, player: &mut impl Player) {
+pub(super) fn play_out(
+    lanes: impl Lanes,
+    shape: &Shape,
+    board: &mut Board,
+    player: &mut impl Player,
+    moves: &mut Vec<Move>,
+) {
+    let mut log = board.log.take().unwrap_or_else(Log::new);
     while !board.legal.is_empty() {
         if board.legal.len() > SLOTS {
             let mv = board.legal[player.choose_listed(&board.legal)];
-            player.played(mv);
+            moves.push(mv);
             board.play(shape, mv);
         } else {
-            play_in_slots(lanes, shape, board, player);
+            let steps = play_in_slots(lanes, shape, board, player, &mut log.moves);
+            moves.extend(&log.moves[..steps]);
         }
     }
+    (board.log, board.logged) = (Some(log), None);
 }
 
-/// Plays until the game ends or the legal moves outgrow the slots.
+/// Plays until the game ends or the legal moves outgrow the slots, and says how much of `played` that has filled.
 #[inline(always)]
-fn play_in_slots(lanes: impl Lanes, shape: &Shape, board: &mut Board, player: &mut impl Player) {
+fn play_in_slots(
+    lanes: impl Lanes,
+    shape: &Shape,
+    board: &mut Board,
+    player: &mut impl Player,
+    played: &mut [Move; MAX_STEPS],
+) -> usize {
     let (mut slots, mut windows) = (Slots::new(), Windows::default());
     (0..).zip(&board.legal).for_each(|(slot, &mv)| slots.set(slot, mv));
     let mut alive = u32::MAX >> (SLOTS - board.legal.len());
     board.legal.clear();
-    let mut played = 0;
+    let mut steps = 0;
     while alive != 0 {
         let mv = slots.get(player.choose(&slots, alive));
         let died = lanes.conflicts(&slots, shape, mv) & alive;
         let (mut births, _) = board.grid.play(shape, mv, &mut windows);
-        played += 1;
-        player.played(mv);
+        played[steps % MAX_STEPS] = mv;
+        steps += 1;
         alive ^= died;
         while let Some(born) = births.next() {
             if alive == u32::MAX {
@@ -54,55 +67,23 @@ fn play_in_slots(lanes: impl Lanes, shape: &Shape, board: &mut Board, player: &m
             alive |= alive + 1;
         }
     }
-    board.score += played;
+    board.score += steps as u32;
+    steps
 }
 
-/// Small draws, several from each random word.
-pub(super) struct Dice<'a> {
-    rng: &'a mut Rng,
-    word: u64,
-    throws: u32,
-}
-
-impl<'a> Dice<'a> {
-    /// A throw of up to 32 sides uses five bits, so the last of these still has 29 to itself.
-    const THROWS_PER_WORD: u32 = 8;
-
-    #[inline(always)]
-    pub(super) fn new(rng: &'a mut Rng) -> Self {
-        Dice { rng, word: 0, throws: 0 }
-    }
-
-    #[inline(always)]
-    fn throw(&mut self, sides: u32) -> u32 {
-        if self.throws.is_multiple_of(Self::THROWS_PER_WORD) {
-            self.word = self.rng.bits();
-        }
-        let product = u128::from(self.word) * u128::from(sides);
-        (self.word, self.throws) = (product as u64, self.throws + 1);
-        (product >> 64) as u32
-    }
-}
-
-pub(super) struct Uniform<'a, L> {
+pub(super) struct Uniform<L> {
     pub(super) lanes: L,
-    pub(super) dice: Dice<'a>,
-    pub(super) moves: &'a mut Vec<Move>,
+    pub(super) dice: Dice,
 }
 
-impl<L: Lanes> Player for Uniform<'_, L> {
+impl<L: Lanes> Player for Uniform<L> {
     #[inline(always)]
     fn choose_listed(&mut self, legal: &[Move]) -> usize {
-        self.dice.rng.below(legal.len())
+        self.dice.throw(legal.len())
     }
 
     #[inline(always)]
     fn choose(&mut self, _slots: &Slots, alive: u32) -> u32 {
-        self.lanes.nth_bit(alive, self.dice.throw(alive.count_ones()))
-    }
-
-    #[inline(always)]
-    fn played(&mut self, mv: Move) {
-        self.moves.push(mv);
+        self.lanes.nth_bit(alive, self.dice.throw(alive.count_ones() as usize) as u32)
     }
 }

@@ -11,7 +11,6 @@ use crate::morpion::rules::{self, Variant};
 struct Checker<'a> {
     game: &'a Solitaire,
     position: Position,
-    moves: Vec<Move>,
     rng: Rng,
     /// It favours the moves that lie furthest this way.
     drift: (i32, i32),
@@ -24,7 +23,7 @@ impl Checker<'_> {
         let mut sorted = legal.to_vec();
         sorted.sort_unstable();
         allowed.sort_unstable();
-        assert!(sorted.iter().eq(allowed.iter().map(|(encoded, _)| encoded)), "after {} moves", self.moves.len());
+        assert!(sorted.iter().eq(allowed.iter().map(|(encoded, _)| encoded)), "{legal:?}");
         let appeal =
             |(_, mv): &(Move, rules::Move)| mv.x * self.drift.0 + mv.y * self.drift.1 + self.rng.below(8) as i32;
         let (chosen, plain) = allowed.into_iter().max_by_key(appeal).unwrap();
@@ -42,10 +41,6 @@ impl Player for Checker<'_> {
         let alive: Vec<u32> = (0..SLOTS as u32).filter(|slot| alive >> slot & 1 == 1).collect();
         alive[self.choose_among(&alive.iter().map(|&slot| slots.get(slot)).collect::<Vec<_>>())]
     }
-
-    fn played(&mut self, mv: Move) {
-        self.moves.push(mv);
-    }
 }
 
 proptest! {
@@ -57,11 +52,11 @@ proptest! {
         let variant = Variant::ALL[variant];
         let games = [Kernel::Auto, Kernel::Portable].map(|kernel| {
             let game = Solitaire::new(variant, kernel);
-            let mut checker =
-                Checker { game: &game, position: Position::new(variant), moves: Vec::new(), rng: Rng::new(seed), drift };
-            with_lanes!(game.kernel, |lanes| play_out(lanes, &game.shape, &mut game.start(), &mut checker));
+            let mut checker = Checker { game: &game, position: Position::new(variant), rng: Rng::new(seed), drift };
+            let mut moves = Vec::new();
+            with_lanes!(game.kernel, |lanes| play_out(lanes, &game.shape, &mut game.start(), &mut checker, &mut moves));
             assert_eq!(checker.position.legal_moves(), []);
-            game.solution(&checker.moves)
+            game.solution(&moves)
         });
         prop_assert_eq!(&games[0], &games[1]);
         prop_assert!(Position::after(variant, &games[0]).is_ok());

@@ -6,16 +6,17 @@
 use recordhunt_search::{Rng, ln};
 
 use super::Board;
+use super::dice::Dice;
 use super::grid::{LINES, Move, Shape, Windows};
 use super::log::{Filled, Log};
 use crate::morpion::kernel::{Lanes, NEVER, SLOT_BITS, SLOTS};
 
-/// Bits of randomness in a wait. The table fits the first cache, and misjudges only chances under 1 in 10,000.
-const WAIT_BITS: u32 = 10;
+/// So many fit the first cache, and misjudge only chances under 1 in 10,000.
+const QUANTILES: usize = 1024;
 
 /// The exponential distribution, by its quantiles.
-static WAITS: [f32; 1 << WAIT_BITS] = {
-    let (mut waits, mut index) = ([0.0; 1 << WAIT_BITS], 0);
+static WAITS: [f32; QUANTILES] = {
+    let (mut waits, mut index) = ([0.0; QUANTILES], 0);
     while index < waits.len() {
         waits[index] = -ln((index as f64 + 0.5) / waits.len() as f64) as f32;
         index += 1;
@@ -25,16 +26,14 @@ static WAITS: [f32; 1 << WAIT_BITS] = {
 
 struct Waits<'a> {
     policy: &'a [f32; LINES],
-    word: u64,
+    dice: Dice,
 }
 
 impl Waits<'_> {
     /// The bits of a move's wait, which sort as it does.
     #[inline(always)]
     fn draw(&mut self, code: usize) -> u32 {
-        // Knuth's linear congruential generator, whose top bits are sound, takes one register where xoshiro takes four.
-        self.word = self.word.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (WAITS[(self.word >> (64 - WAIT_BITS)) as usize] / self.policy[code % LINES]).to_bits()
+        (WAITS[self.dice.throw(QUANTILES)] / self.policy[code % LINES]).to_bits()
     }
 }
 
@@ -47,7 +46,7 @@ pub(super) fn play_out(
     rng: &mut Rng,
     moves: &mut Vec<Move>,
 ) {
-    let (mut log, mut waits) = (board.log.take().unwrap_or_else(Log::new), Waits { policy, word: rng.bits() });
+    let (mut log, mut waits) = (board.log.take().unwrap_or_else(Log::new), Waits { policy, dice: Dice::new(rng) });
     let (before, mut filled) = (moves.len(), Filled::default());
     while !board.legal.is_empty() {
         if board.legal.len() <= SLOTS {

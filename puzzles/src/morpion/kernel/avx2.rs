@@ -48,6 +48,22 @@ impl Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19), _mm256_set1_epi32(4 * row as i32)) }
     }
+
+    /// Puts a value for each slot into the order of [`Avx2::slots_of`].
+    #[inline(always)]
+    fn deal(self, [a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
+        const LOW_HALVES: i32 = 0x20;
+        const HIGH_HALVES: i32 = 0x31;
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            [
+                _mm256_permute2x128_si256::<LOW_HALVES>(a, c),
+                _mm256_permute2x128_si256::<HIGH_HALVES>(a, c),
+                _mm256_permute2x128_si256::<LOW_HALVES>(b, d),
+                _mm256_permute2x128_si256::<HIGH_HALVES>(b, d),
+            ]
+        }
+    }
 }
 
 impl Lanes for Avx2 {
@@ -80,13 +96,11 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn racers(self, moves: &[Move; SLOTS], times: &[u32; SLOTS]) -> Self::Racers {
-        let mut racers = [[[0; 8]; 4]; 2];
-        for slot in 0..SLOTS {
-            let (row, lane) = (slot / 4 % 4, slot / 16 * 4 + slot % 4);
-            (racers[0][row][lane], racers[1][row][lane]) = (moves[slot].bits(), times[slot]);
-        }
-        // SAFETY: both types are 256 plain bytes.
-        unsafe { transmute(racers) }
+        // SAFETY: each is 128 plain bytes, and a move's are those of `Move::bits`.
+        let (moves, times) = unsafe {
+            (transmute::<[Move; SLOTS], [__m256i; 4]>(*moves), transmute::<[u32; SLOTS], [__m256i; 4]>(*times))
+        };
+        [self.deal(moves), self.deal(times)]
     }
 
     #[inline(always)]
@@ -109,15 +123,15 @@ impl Lanes for Avx2 {
         unsafe {
             let reach = i32::from(shape.reach) << 16;
             let lowest = _mm256_sub_epi8(_mm256_set1_epi32(winner.bits() as i32), _mm256_set1_epi32(reach));
-            let (wrap, span) = (_mm256_set1_epi32(0xff3f_ffff_u32 as i32), _mm256_set1_epi32(2 * reach));
+            let (wrap, too_far) = (_mm256_set1_epi32(0xff3f_ffff_u32 as i32), _mm256_set1_epi32(2 * reach + 0x1_0001));
             let elapsed = _mm256_castsi256_ps(_mm256_set1_epi32(time as i32));
             let mut tagged = [wrap; 4];
             for row in 0..4 {
                 // As in `conflicts`, but with the line and the cell in the halves of one lane.
                 let apart = _mm256_and_si256(_mm256_sub_epi8(moves[row], lowest), wrap);
-                let near = _mm256_cmpeq_epi16(_mm256_min_epu16(apart, span), apart);
+                let near = _mm256_cmpgt_epi32(_mm256_subs_epu16(too_far, apart), _mm256_setzero_si256());
                 let left = _mm256_castps_si256(_mm256_sub_ps(_mm256_castsi256_ps(times[row]), elapsed));
-                times[row] = _mm256_or_si256(_mm256_or_si256(left, near), _mm256_slli_epi32::<16>(near));
+                times[row] = _mm256_or_si256(left, near);
                 let time = _mm256_andnot_si256(_mm256_set1_epi32(SLOT_BITS as i32), times[row]);
                 tagged[row] = _mm256_or_si256(time, self.slots_of(row));
             }
