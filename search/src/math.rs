@@ -10,7 +10,9 @@ pub fn exp(x: f32) -> f32 {
     let x = x.clamp(-80.0, 80.0);
     let rounded = x * LOG2_E + ROUNDER;
     let r = x - (rounded - ROUNDER) * LN_2;
-    let series = 1.0 + r * (1.0 + r * (1.0 / 2.0 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
+    // Estrin's scheme: the pairs of terms do not wait for one another.
+    let square = r * r;
+    let series = (1.0 + r) + square * ((1.0 / 2.0 + r * (1.0 / 6.0)) + square * (1.0 / 24.0 + r * (1.0 / 120.0)));
     f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23))
 }
 

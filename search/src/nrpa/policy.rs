@@ -7,6 +7,8 @@ pub(super) const LIGHTEST: f32 = 1e-6;
 pub(super) const HEAVIEST: f32 = 1e6;
 /// A kilobyte. The C library gives longer copies to `rep movsb`, which some CPUs run several times as slowly.
 const WEIGHTS_PER_COPY: usize = 256;
+/// Two vectors. Padding to whole batches is cheaper than finishing one factor at a time.
+const FACTORS_PER_BATCH: usize = 16;
 
 /// A playout as an adaptation needs it: the codes of its moves, and what was legal along it.
 #[derive(Default)]
@@ -37,17 +39,18 @@ pub(super) fn copy(to: &mut [f32], from: &[f32]) {
 #[inline(always)]
 pub(super) fn adapt(policy: &mut [f32], Trace { played, spans }: &Trace, alpha: f32, buffers: &mut Buffers) {
     let Buffers { sums, factors } = buffers;
-    factors.resize(spans.len(), 0.0);
+    factors.resize(spans.len().next_multiple_of(FACTORS_PER_BATCH), 0.0);
     sums.clear();
     sums.resize(played.len() + 1, [0.0; 2]);
     let (factors, sums) = (factors.as_mut_slice(), sums.as_mut_slice());
     // For each step, the weight of all moves that have become legal by then, and of those that stop being so there.
     let mut born = 0.0;
-    for (span, weight) in spans.iter().zip(factors.iter_mut()) {
-        *weight = policy[span.code as usize] * span.bias;
-        born += f64::from(*weight);
-        sums[span.from as usize][0] = born;
-        sums[span.until as usize][1] += f64::from(*weight);
+    for (&Span { code, from, until, bias }, factor) in spans.iter().zip(factors.iter_mut()) {
+        let weight = policy[code as usize] * bias;
+        *factor = weight;
+        born += f64::from(weight);
+        sums[from as usize][0] = born;
+        sums[until as usize][1] += f64::from(weight);
     }
     // In place, from those to the sum of 1 / total weight over all earlier steps.
     let (mut born, mut died, mut inverses) = (0.0, 0.0, 0.0);
@@ -59,7 +62,11 @@ pub(super) fn adapt(policy: &mut [f32], Trace { played, spans }: &Trace, alpha: 
     for (span, factor) in spans.iter().zip(factors.iter_mut()) {
         *factor *= (sums[span.until as usize][0] - sums[span.from as usize][0]) as f32;
     }
-    factors.iter_mut().for_each(|expected| *expected = exp(-alpha * *expected));
+    for batch in factors.as_chunks_mut::<FACTORS_PER_BATCH>().0 {
+        for expected in batch {
+            *expected = exp(-alpha * *expected);
+        }
+    }
     let gain = exp(alpha);
     played.iter().for_each(|&code| policy[code as usize] = at_most(policy[code as usize] * gain, HEAVIEST * gain));
     for (span, &factor) in spans.iter().zip(factors.iter()) {

@@ -78,13 +78,12 @@ fn race(lanes: impl Lanes, shape: &Shape, board: &mut Board, waits: &mut Waits, 
         (alive, earliest) = lanes.run_off(&mut racers, shape, mv, earliest & !SLOT_BITS);
         let (mut births, _) = board.grid.play(shape, mv, &mut windows);
         log.played(&mut filled, mv, alive);
-        if births.left() + alive.count_ones() > SLOTS as u32 {
-            let survivors = (0..SLOTS).filter(|slot| alive >> slot & 1 == 1).map(|slot| slots[slot]);
-            board.legal.extend(survivors.chain(births));
-            break 'game;
-        }
         while let Some((born, code)) = births.next_coded() {
-            let (slot, time) = (alive.trailing_ones() & SLOT_BITS, waits.draw(code));
+            if alive == u32::MAX {
+                board.legal.extend(slots.into_iter().chain([born]).chain(births));
+                break 'game;
+            }
+            let (slot, time) = (alive.trailing_ones(), waits.draw(code));
             slots[slot as usize] = born;
             lanes.enter(&mut racers, slot, born, time);
             log.born(&mut filled, slot, code);
