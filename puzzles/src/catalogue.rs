@@ -51,7 +51,8 @@ fn open_with(name: &str, files: Files) -> Result<Arc<dyn Puzzle>, Error> {
 }
 
 fn unknown(name: &str) -> Error {
-    let hint = match nearest(name, FAMILIES.iter().flat_map(|family| family.examples.iter().copied())).as_slice() {
+    let examples = FAMILIES.iter().flat_map(|family| family.examples.iter().copied());
+    let hint = match nearest(&name.replace('#', ":free"), examples).as_slice() {
         [] => "`recordhunt puzzles` lists them".to_owned(),
         names => format!("did you mean {}?", names.join(" or ")),
     };

@@ -15,7 +15,7 @@ use crate::text::{plural, safe};
 /// Referee solutions, in any format that we read
 ///
 /// For each solution: whether it is legal, its true score, the variants that allow it, whether moves remain, and how
-/// it stands against the record. Solutions that are the same but for a turn, a mirror or the order of their moves are
+/// it stands against the record. Solutions that are the same but for a turn, a mirror, a shift or the order of play are
 /// named as such. Formats are told apart by content: our JSON, MSR, Pentasol, packs, TSPLIB tours, boards typed as
 /// tables of numbers, and SVG, PNG or HTML that carries a solution.
 ///
@@ -122,7 +122,7 @@ impl Verifier<'_> {
         let details = [
             standing(&*puzzle, solution.score, file.known_record),
             solution.moves_left.map(moves_left),
-            same_as.map(|first| format!("the same as {first}, but for a turn, a mirror or the order of moves")),
+            same_as.map(|first| format!("the same as {first}, but for a turn, a mirror, a shift or the order of play")),
         ];
         print(&headline, details.into_iter().flatten().chain(variants.verdicts));
     }

@@ -74,7 +74,8 @@ impl Puzzle for Morpion {
     }
 
     fn variants(&self) -> Vec<Arc<dyn Puzzle>> {
-        formats::variants(self.0.length)
+        let free = Variant::FREE.into_iter().rev().filter(|_| self.0.free);
+        formats::variants(self.0.length).into_iter().chain(free.map(formats::puzzle)).collect()
     }
 
     fn formats(&self) -> &'static [&'static str] {

@@ -136,14 +136,14 @@ pub(super) fn judge(variant: Variant, game: &Game) -> Result<Verdict, Illegal> {
     })
 }
 
-/// A digest of the starting dots and the set of lines, turned or mirrored whichever way sorts first, and shifted so
-/// that the least starting dot lies on the origin.
+/// A digest of the dots and the lines, turned or mirrored whichever way sorts first, and shifted so that the least dot
+/// lies on the origin. It does not tell which dots were the start, since one free grid can be played from many.
 fn identity(variant: Variant, game: &Game) -> [u8; 32] {
-    let starts = game.starting_dots(variant);
+    let dots: Vec<Dot> = game.starting_dots(variant).into_iter().chain(game.moves.iter().map(|mv| mv.dot())).collect();
     let grids = (0..8).map(|symmetry| {
         let image = |dot| variant.images(dot)[symmetry];
-        let (left, top) = starts.iter().map(|&dot| image(dot)).min().unwrap_or_default();
-        let marks = starts.iter().map(|&dot| [dot, dot]).chain(game.moves.iter().map(|mv| mv.ends(variant)));
+        let (left, top) = dots.iter().map(|&dot| image(dot)).min().unwrap_or_default();
+        let marks = dots.iter().map(|&dot| [dot, dot]).chain(game.moves.iter().map(|mv| mv.ends(variant)));
         let placed = marks.map(|ends| ends.map(image).map(|(x, y)| (x - left, y - top)));
         let mut grid: Vec<[Dot; 2]> = placed.map(|[a, b]| [a.min(b), a.max(b)]).collect();
         grid.sort_unstable();

@@ -44,13 +44,13 @@ pub(super) fn write(variant: Variant, format: &str, solution: &Refereed, credit:
     }
 }
 
-/// The variants with lines of this length, strictest first.
+/// The variants from the cross with lines of this length, strictest first.
 pub(super) fn variants(length: i32) -> Vec<Arc<dyn Puzzle>> {
     let strictest_first = Variant::ALL.into_iter().rev();
     strictest_first.filter(|variant| variant.length == length).map(puzzle).collect()
 }
 
-fn puzzle(variant: Variant) -> Arc<dyn Puzzle> {
+pub(super) fn puzzle(variant: Variant) -> Arc<dyn Puzzle> {
     Arc::new(Morpion(variant))
 }
 

@@ -72,7 +72,8 @@ fn a_visit_gives_a_free_grid_other_starting_dots() {
     let other = mend.solution(&mend.parent(&workshop));
     let sorted = |game: &Game| game.start.iter().flatten().copied().collect::<BTreeSet<_>>();
     let lines = |game: &Game| game.moves.iter().map(|mv| mv.ends(mend.variant)).collect::<BTreeSet<_>>();
-    assert!(referee::judge(mend.variant, &other).is_ok() && lines(&other) == lines(&game));
+    let identity = |game| referee::judge(mend.variant, game).unwrap().identity;
+    assert_eq!((lines(&other), identity(&other)), (lines(&game), identity(&game)));
     assert_ne!(sorted(&other), sorted(&game));
 }
 
