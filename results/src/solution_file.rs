@@ -163,8 +163,12 @@ impl SolutionFile {
         SolutionFile {
             proved: self.proved || (notes.proved && !is_beaten),
             proved_for_prefix: notes.proved_for_prefix,
-            // A puzzle of the user's own has only the record that its hunt was told.
-            known_record: self.known_record.or(notes.known_record),
+            // Either may be stale, ours or the one that its hunt was told, so the harder stands.
+            known_record: self
+                .known_record
+                .into_iter()
+                .chain(notes.known_record)
+                .max_by_key(|&record| self.better.merit(record)),
             count: notes.count,
             counts_by_depth: notes.counts_by_depth,
             best_at_s: notes.best_at_s,

@@ -34,16 +34,19 @@ fn section(heading: &str, body: &str) -> String {
 /// Only a record keeper can say what is a record, so this says no more than we know.
 fn standing(Loaded { puzzle, file, .. }: &Loaded) -> String {
     let score = file.solution().score;
-    let Some(record) = puzzle.known_record() else {
+    let Some(record) = file.known_record else {
         return "We know no published figure for this puzzle.".to_owned();
     };
-    let gap = score.abs_diff(record.score);
+    let gap = score.abs_diff(record);
     let relation = match puzzle.better() {
         _ if gap == 0 => "equal to".to_owned(),
-        Better::Higher if score > record.score => format!("{gap} above"),
+        Better::Higher if score > record => format!("{gap} above"),
         Better::Higher => format!("{gap} short of"),
-        Better::Lower if score < record.score => format!("{gap} below, and so better than,"),
+        Better::Lower if score < record => format!("{gap} below, and so better than,"),
         Better::Lower => format!("{gap} worse than"),
+    };
+    let Some(record) = puzzle.known_record().filter(|published| published.score == record) else {
+        return format!("That is {relation} the record that its hunt was given: {record}.");
     };
     let holder = record.holder.map(|holder| format!(" ({holder})")).unwrap_or_default();
     let optimal = if record.optimal { ", which is proved optimal" } else { "" };

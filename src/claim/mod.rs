@@ -3,7 +3,7 @@
 mod letter;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use recordhunt_puzzles::{Evidence, input};
 use recordhunt_results::{Format, Loaded, score_in_words};
@@ -49,6 +49,12 @@ pub(crate) fn write(dir: &Path, claimed: &Loaded, known: &[Loaded]) -> Result<()
     Ok(())
 }
 
+/// The solution file of a folder that holds a claim.
+pub(crate) fn solution_in(dir: &Path) -> Option<PathBuf> {
+    let is_claim = fs::read_to_string(dir.join(LETTER)).is_ok_and(|text| text.starts_with(letter::TITLE));
+    is_claim.then(|| dir.join(SOLUTION).with_extension("json"))
+}
+
 fn enclosures(Loaded { puzzle, file, .. }: &Loaded) -> Result<Vec<Enclosure>, Failure> {
     let mut files = Vec::new();
     for format in Format::all(&**puzzle) {
@@ -75,17 +81,18 @@ fn check_room(dir: &Path, files: &[Enclosure], claimed: &Loaded) -> Result<(), F
         return Err(Failure::bad_input("it is a file, and --claim takes a folder").about(dir.display()));
     }
     let Some(taken) = files.iter().find(|file| dir.join(&file.name).symlink_metadata().is_ok()) else { return Ok(()) };
-    let is_claim = fs::read_to_string(dir.join(LETTER)).is_ok_and(|text| text.starts_with(letter::TITLE));
-    let earlier = recordhunt_results::load_best(&dir.join(SOLUTION).with_extension("json"), None);
-    let fault = match earlier {
-        Ok(earlier) if is_claim && is_same(claimed, &earlier) => match earlier.file.found {
+    let fault = match solution_in(dir).map(|earlier| recordhunt_results::load_best(&earlier, None)) {
+        Some(Ok(earlier)) if is_same(claimed, &earlier) => match earlier.file.found {
             Some(found) if claimed.file.found.as_ref() != Some(&found) => {
                 "its claim tells otherwise how this solution was found".to_owned()
             }
+            _ if earlier.file.author.is_some() && claimed.file.author.is_none() => {
+                "its claim names an author, and no --author is given".to_owned()
+            }
             _ => return Ok(()),
         },
-        _ if is_claim => "it holds the claim for another solution".to_owned(),
-        _ => format!("it already has a {}", taken.name),
+        Some(_) => "it holds the claim for another solution".to_owned(),
+        None => format!("it already has a {}", taken.name),
     };
     Err(Failure::bad_input(format!("{fault}; give --claim another folder")).about(dir.display()))
 }

@@ -8,9 +8,9 @@ use recordhunt_search::Score;
 use serde_json::{Value, json};
 
 use crate::exit::{Exit, Failure, Outcome};
-use crate::folder;
 use crate::output::{errln, outln};
 use crate::text::{plural, safe};
+use crate::{claim, folder};
 
 /// Referee solutions, in any format that we read
 ///
@@ -22,7 +22,7 @@ use crate::text::{plural, safe};
 /// Exits with 1 if a solution is illegal or claims a false score, and with 2 if a file cannot be read.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Files of solutions, or hunts' folders. `-` reads standard input
+    /// Files of solutions, or the folders of hunts or claims. `-` reads standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -45,7 +45,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut all_read = true;
     for path in &args.files {
         let entries = || -> Result<_, Failure> {
-            let file = if path.is_dir() { folder::best_file(path)? } else { path.clone() };
+            let file = match claim::solution_in(path) {
+                Some(claimed) => claimed,
+                None if path.is_dir() => folder::best_file(path)?,
+                None => path.clone(),
+            };
             Ok(recordhunt_results::read(&file, puzzle.as_ref())?)
         };
         let failures = match entries() {

@@ -92,6 +92,7 @@ fn a_claim_replaces_only_an_earlier_one_for_the_same_solution() {
 
     sandbox.run("export game.txt --claim claim").expect(0);
     sandbox.run("export game.txt --claim claim --author Ada").expect(0);
+    sandbox.run("export game.txt --claim claim").expect_error(2, "names an author");
     sandbox.write("other.txt", "(3,3)\n(4,3) - -2\n");
     sandbox.run("export other.txt --claim claim").expect_error(2, "the claim for another solution");
     assert_says(&letter(&sandbox), &["2 lines", "Author Ada", "does not say how it was found"]);
@@ -99,9 +100,23 @@ fn a_claim_replaces_only_an_earlier_one_for_the_same_solution() {
     let mut found: serde_json::Value = serde_json::from_str(&sandbox.read("game.json")).unwrap();
     found["found"] = serde_json::json!({"seed": "7"});
     sandbox.write("found.json", found.to_string());
-    sandbox.run("export found.json --claim claim").expect(0);
+    sandbox.run("export found.json --claim claim --author Ada").expect(0);
     sandbox.run("export game.txt --claim claim").expect_error(2, "how this solution was found");
     sandbox.run("export game.txt -o a.json --known other.txt").expect_error(2, "--claim");
+}
+
+#[test]
+fn the_harder_of_our_record_and_a_files_own_stands() {
+    let sandbox = sandbox();
+    let mut game = sandbox.run("verify --json game.txt").expect(0).json();
+    for (told, stands, phrase) in [(1, 178, "that we know: 178"), (200, 200, "198 short of the record that its hunt")] {
+        game["known_record"] = told.into();
+        sandbox.write("game.json", game.to_string());
+        sandbox.run("export game.json --claim claim").expect(0);
+        assert_eq!(sandbox.run("verify --json claim").expect(0).json()["score"], 2);
+        assert!(sandbox.read("claim/solution.json").contains(&format!("\"known_record\":{stands},")));
+        assert_says(&letter(&sandbox), &[phrase]);
+    }
 }
 
 #[test]

@@ -67,8 +67,9 @@ def check(text: str) -> str:
 if __name__ == "__main__":
     path = sys.argv[1] if len(sys.argv) > 1 else "solution.txt"
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            print(check(file.read()))
+        with open(path, "rb") as file:
+            saved = file.read()
+        print(check(saved.decode("utf-16" if b"\0" in saved else "utf-8-sig")))
     except (OSError, ValueError) as error:
         print(f"{path} cannot be read as a game: {error}", file=sys.stderr)
         sys.exit(2)
