@@ -1,5 +1,6 @@
 //! A hunt as a user asks for it, and the checks that make it one that can run.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -216,9 +217,9 @@ impl HuntRequest {
             "with another --count or --depth".to_owned()
         } else if self.prefix.is_some() && self.prefix != plan.prefix {
             "with another --prefix".to_owned()
-        } else if !self.from.is_empty() && moves_of(&self.imports(puzzle)?) != plan.from {
+        } else if !self.from.is_empty() && !are_same(&moves_of(&self.imports(puzzle)?), &plan.from) {
             "with other --from solutions".to_owned()
-        } else if !self.avoid.is_empty() && self.avoided(puzzle)? != plan.avoid {
+        } else if !self.avoid.is_empty() && !are_same(&self.avoided(puzzle)?, &plan.avoid) {
             "with other --avoid solutions".to_owned()
         } else {
             return Ok(());
@@ -226,6 +227,13 @@ impl HuntRequest {
         let name = &earlier.name;
         Err(Error::bad_input(format!("the folder has a hunt {name} {difference}; give --name to start another")))
     }
+}
+
+/// In any order.
+fn are_same(ours: &[Solution], theirs: &[Solution]) -> bool {
+    let [ours, theirs] =
+        [ours, theirs].map(|solutions| solutions.iter().map(Solution::as_json).collect::<HashSet<_>>());
+    ours == theirs
 }
 
 fn moves_of(imports: &[Import]) -> Vec<Solution> {

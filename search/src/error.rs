@@ -13,6 +13,15 @@ impl Error {
     pub fn malformed(what: &'static str, cause: impl ToString) -> Self {
         Error::Malformed { what, cause: cause.to_string() }
     }
+
+    /// The solution at this index of [`Plan::from`](crate::Plan::from) does not go with the plan's prefix.
+    pub fn off_prefix(index: usize) -> Self {
+        Error::unusable_from(index, "does not begin with the prefix")
+    }
+
+    pub(crate) fn unusable_from(index: usize, fault: &str) -> Self {
+        Error::Plan(format!("solution {} of those given with --from {fault}", index + 1))
+    }
 }
 
 /// Below this similarity a suggestion is noise rather than a likely slip.

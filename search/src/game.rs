@@ -185,8 +185,10 @@ impl<G: Game> Opening<G> {
 
     /// The moves after the prefix of each solution to improve on.
     pub(crate) fn known(&self, from: &[Solution]) -> Result<Vec<Vec<G::Move>>, Error> {
-        let misfit = || Error::Plan("a solution given with --from does not begin with the prefix".into());
-        from.iter().map(|solution| self.moves_of(&solution.decode()?).ok_or_else(misfit)).collect()
+        let moves = |(index, solution): (_, &Solution)| {
+            self.moves_of(&solution.decode()?).ok_or_else(|| Error::off_prefix(index))
+        };
+        from.iter().enumerate().map(moves).collect()
     }
 
     /// The moves that an attempt begins with: those of the interrupted one's best, or else one of the `known`.

@@ -61,7 +61,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     })?;
     if list.is_empty() {
         let lack = if args.families {
-            "families: its algorithm keeps none, or no task has ended yet, which takes some seconds"
+            "families: its algorithm keeps none, or it must hunt for longer, since they form as tasks end"
         } else {
             "solution yet"
         };

@@ -142,7 +142,7 @@ fn a_hunt_keeps_away_from_what_it_avoids() {
     let hunt = |options: &str| sandbox.hunt(&format!("morpion:4D --seed 1 --playouts 400k --json {options}"));
     assert_eq!(hunt("-o best.json").expect(0).json()["score"], 35);
     assert!(hunt("--avoid best.json").expect(0).json()["score"].as_i64() < Some(35));
-    hunt("--avoid best.json --from best.json").expect_error(2, "rules out");
+    hunt("--avoid best.json --from best.json").expect_error(2, "solution 1 of those given with --from is of a family");
     hunt("--avoid best.json --prefix best.json").expect_error(2, "rules out");
     hunt("--avoid best.json --algo nrpa").expect_error(2, "nrpa cannot keep away");
 }

@@ -166,9 +166,8 @@ impl Outset {
         let Opening { game, prefix, .. } = Opening::new(Leaping::new(grid, plan), plan)?;
         let fixed = if prefix.is_empty() { grid.start().into_iter().collect() } else { prefix };
         let mut outset = Outset { game, fixed, known: Vec::new() };
-        for solution in &plan.from {
-            let misfit = || Error::Plan("a solution given with --from does not begin with the prefix".into());
-            outset.known.push(outset.adopt(&solution.decode()?).ok_or_else(misfit)?);
+        for (index, solution) in plan.from.iter().enumerate() {
+            outset.known.push(outset.adopt(&solution.decode()?).ok_or_else(|| Error::off_prefix(index))?);
         }
         Ok(outset)
     }

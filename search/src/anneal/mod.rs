@@ -176,19 +176,22 @@ impl<N: Neighbourhood> Anneal<N> {
         };
         let mode = plan.choice("mode", &[("archive", Mode::Archive), ("classic", Mode::Classic)])?;
         let from = plan.from.iter().map(|solution| solution.decode()).collect::<Result<Vec<_>, _>>()?;
-        if from.iter().any(|solution| neighbourhood.adopt(solution).is_none()) {
-            return Err(Error::Plan(match plan.prefix {
-                Some(_) => "a solution given with --from does not begin with the prefix".into(),
-                None => "a solution given with --from is too wide for the search's board".into(),
-            }));
+        if let Some(index) = from.iter().position(|solution| neighbourhood.adopt(solution).is_none()) {
+            return Err(match plan.prefix {
+                Some(_) => Error::off_prefix(index),
+                None => Error::unusable_from(index, "is too wide for the search's board"),
+            });
         }
         if mode == Mode::Classic && !plan.avoid.is_empty() {
             return Err(Error::Plan("mode=classic cannot keep away from a known solution: drop it or --avoid".into()));
         }
         if let Some(kinship) = &kinship {
             let prefix = plan.prefix.as_ref().map(|prefix| prefix.decode()).transpose()?;
-            if from.iter().chain(&prefix).any(|solution| kinship.avoids(solution)) {
-                return Err(Error::Plan("--from or --prefix is of a family that --avoid rules out".into()));
+            if prefix.is_some_and(|prefix| kinship.avoids(&prefix)) {
+                return Err(Error::Plan("the prefix is of a family that --avoid rules out".into()));
+            }
+            if let Some(index) = from.iter().position(|solution| kinship.avoids(solution)) {
+                return Err(Error::unusable_from(index, "is of a family that --avoid rules out"));
             }
         }
         Ok(Anneal { neighbourhood, mode, schedule, from, kinship })

@@ -31,8 +31,8 @@ pub(super) fn algorithm(problem: impl Fn(&Plan) -> Result<Problem, Error> + Send
         move |plan| {
             let (population, kicks) = (plan.number("population", 1..=10_000)?, plan.number("kicks", 0.0..=1e6)?);
             let problem = problem(plan)?;
-            let misfit = || Error::Plan("a solution given with --from does not begin with the prefix".into());
-            let from = plan.from.iter().map(|solution| problem.adopt(&solution.decode()?).ok_or_else(misfit));
+            let from = plan.from.iter().enumerate();
+            let from = from.map(|(index, tour)| problem.adopt(&tour.decode()?).ok_or_else(|| Error::off_prefix(index)));
             Ok(Box::new(Islands {
                 from: from.collect::<Result<_, _>>()?,
                 largest: (MOST_POPULATION_BYTES / BYTES_PER_NODE / problem.nodes()).min(population) as u64,
