@@ -1,6 +1,7 @@
 //! The measurements of `recordhunt bench`.
 
 mod fleet;
+mod ledger;
 mod sample;
 mod scaling;
 mod speed;

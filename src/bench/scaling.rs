@@ -59,7 +59,7 @@ pub(super) async fn measure(args: &Args) -> Result<(), Failure> {
     };
     let mut trials: [Vec<Trial>; 3] = Default::default();
     for seed in 1..=args.seeds {
-        let options = trial::options(&args.puzzle, args.time, seed, &format!("--algo={}", args.algo));
+        let options = trial::options(&args.puzzle, args.time, seed, vec![format!("--algo={}", args.algo)]);
         for (layout, trials) in layouts.into_iter().zip(&mut trials) {
             let trial = trial::run(&options, layout).await?;
             errln!("{}, seed {seed}: {} playouts/s", describe(layout).0, rounded(trial.playouts_per_s));

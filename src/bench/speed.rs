@@ -40,7 +40,7 @@ pub(crate) struct Args {
 
     /// A program, with arguments, that prints a JSON object with playouts_per_s
     ///
-    /// {algo}, {seconds} and {seed} are filled in. No shell reads it.
+    /// {algo}, {seconds} and {seed} are filled in. Quotation marks keep words together, but no shell reads it.
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
 
@@ -64,7 +64,7 @@ pub(super) async fn measure(args: &Args) -> Result<(), Failure> {
     for algo in &args.algo {
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         for seed in 1..=args.seeds {
-            let options = trial::options(&args.puzzle, args.time, seed, &format!("--algo={algo}"));
+            let options = trial::options(&args.puzzle, args.time, seed, vec![format!("--algo={algo}")]);
             let trial = trial::run(&options, Layout::Threads(1)).await?;
             errln!("{}, seed {seed}: {} playouts/s", safe(algo), rounded(trial.playouts_per_s));
             ours.push(trial);
@@ -98,8 +98,8 @@ pub(super) async fn measure(args: &Args) -> Result<(), Failure> {
 
 async fn speed_of(command: &str, algo: &str, time: Duration, seed: u64) -> Result<f64, Failure> {
     let (seconds, seed) = (time.as_secs_f64().to_string(), seed.to_string());
-    let fill = |word: &str| word.replace("{algo}", algo).replace("{seconds}", &seconds).replace("{seed}", &seed);
-    let mut words = command.split_whitespace().map(fill);
+    let fill = |word: String| word.replace("{algo}", algo).replace("{seconds}", &seconds).replace("{seed}", &seed);
+    let mut words = trial::words(command)?.into_iter().map(fill);
     let program = words.next().ok_or_else(|| Failure::bad_input("name a program"))?;
     let output = Command::new(&program).args(words).stdin(Stdio::null()).kill_on_drop(true).output().await;
     let output = output.map_err(|cause| Failure::bad_input(cause).about(&program))?;

@@ -1,15 +1,13 @@
 //! `bench strength`: the score after a time, or the time to a score, over many seeds.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use recordhunt_results::EndedBy;
 use recordhunt_search::Merit;
 use serde::Serialize;
 use tokio::task::JoinSet;
 
+use super::ledger::Ledger;
 use super::sample::Sample;
 use super::trial::{self, Layout, Trial};
 use super::{print, repeats};
@@ -18,7 +16,6 @@ use crate::options::values;
 use crate::output::errln;
 use crate::text::{duration, safe};
 
-const CSV_HEADING: &str = "options,independent,seed,score,best_at_s,reached_target,playouts_per_s";
 /// Sets the seeds of independent hunts apart from those of the next trial.
 const SEED_STRIDE: u64 = 1 << 32;
 
@@ -68,7 +65,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 
-    /// Write each hunt's best solution into this folder
+    /// Write each hunt's best solution into this folder, as options-N-seed-S.json for the Nth --with
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -79,9 +76,12 @@ pub(crate) struct Args {
 
 /// One row of the comparison.
 #[derive(Clone, Copy, Serialize)]
-struct Contender<'a> {
-    options: &'a str,
-    independent: bool,
+pub(super) struct Contender<'a> {
+    /// Which `--with` it is, from 1.
+    #[serde(skip)]
+    pub(super) number: usize,
+    pub(super) options: &'a str,
+    pub(super) independent: bool,
 }
 
 #[derive(Serialize)]
@@ -98,44 +98,25 @@ struct Figures<'a> {
     time_interval_s: Option<[f64; 2]>,
 }
 
-fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> Failure {
-    move |cause| Failure::failed(format!("cannot write {}: {}", path.display(), cause.kind()))
-}
-
-fn reached_target(trial: &Trial) -> bool {
-    trial.ended_by == Some(EndedBy::Target)
-}
-
 pub(super) async fn measure(args: &Args) -> Result<(), Failure> {
     if args.independent && args.threads < 2 {
         return Err(Failure::bad_input(
             "--independent needs --threads 2 or more: one thread has nobody to cooperate with",
         ));
     }
-    if let Some(dir) = &args.out {
-        fs::create_dir_all(dir).map_err(unwritable(dir))?;
-    }
-    let create = |path| File::create(path).and_then(|mut file| writeln!(file, "{CSV_HEADING}").map(|()| (file, path)));
-    let mut csv = args.csv.as_ref().map(|path| create(path).map_err(unwritable(path))).transpose()?;
     let ways: &[bool] = if args.independent { &[false, true] } else { &[false] };
-    let contenders =
-        args.with.iter().flat_map(|options| ways.iter().map(|&independent| Contender { options, independent }));
+    let contenders = (1..)
+        .zip(&args.with)
+        .flat_map(|(number, options)| ways.iter().map(move |&independent| Contender { number, options, independent }));
+    let seeds = (0..args.seeds).map(|index| args.seed.wrapping_add(index));
+    let hunts = seeds.clone().flat_map(|seed| contenders.clone().map(move |contender| (contender, seed)));
+    let mut ledger = Ledger::new(args.csv.as_deref(), args.out.as_deref(), hunts)?;
     let mut rows: Vec<(Contender, Vec<Trial>)> = contenders.map(|contender| (contender, Vec::new())).collect();
-    for seed in (0..args.seeds).map(|index| args.seed.wrapping_add(index)) {
-        for (number, (contender, trials)) in (1..).zip(&mut rows) {
+    for seed in seeds {
+        for (contender, trials) in &mut rows {
             let trial = contender.run(args, seed).await?;
-            let Trial { score, best_at_s, playouts_per_s, .. } = trial;
-            errln!("{}, seed {seed}: {score} at {}", safe(&contender.label()), seconds(best_at_s));
-            if let Some((file, path)) = &mut csv {
-                let (quoted, reached) = (contender.options.replace('"', "\"\""), reached_target(&trial));
-                let independent = contender.independent;
-                let row =
-                    writeln!(file, "\"{quoted}\",{independent},{seed},{score},{best_at_s},{reached},{playouts_per_s}");
-                row.map_err(unwritable(path))?;
-            }
-            if let Some(path) = args.out.as_ref().map(|dir| dir.join(format!("options-{number}-seed-{seed}.json"))) {
-                fs::write(&path, &trial.json).map_err(unwritable(&path))?;
-            }
+            errln!("{}, seed {seed}: {} at {}", safe(&contender.label()), trial.score, seconds(trial.best_at_s));
+            ledger.enter(*contender, seed, &trial)?;
             trials.push(trial);
         }
     }
@@ -148,13 +129,14 @@ impl Contender<'_> {
         let (hunts, threads) = if self.independent { (args.threads as u64, 1) } else { (1, args.threads) };
         let mut running = JoinSet::new();
         for seed in (0..hunts).map(|index| seed.wrapping_add(index * SEED_STRIDE)) {
-            let mut options = trial::options(&args.puzzle, args.time, seed, self.options);
+            let mut options = trial::options(&args.puzzle, args.time, seed, trial::words(self.options)?);
             options.extend(args.target.iter().map(|target| format!("--target={target}")));
             running.spawn(async move { trial::run(&options, Layout::Threads(threads)).await });
         }
         let trials: Vec<Trial> = running.join_all().await.into_iter().collect::<Result<_, _>>()?;
         let playouts_per_s = trials.iter().map(|trial| trial.playouts_per_s).sum();
-        let standing = |trial: &Trial| if reached_target(trial) { Merit::MAX } else { trial.better.merit(trial.score) };
+        let standing =
+            |trial: &Trial| if trial.reached_target() { Merit::MAX } else { trial.better.merit(trial.score) };
         let best =
             trials.into_iter().max_by(|a, b| standing(a).cmp(&standing(b)).then(b.best_at_s.total_cmp(&a.best_at_s)));
         Ok(Trial { playouts_per_s, ..best.expect("there is at least one thread") })
@@ -169,14 +151,14 @@ impl Contender<'_> {
 fn report(args: &Args, rows: &[(Contender, Vec<Trial>)]) {
     let figures = rows.iter().map(|&(contender, ref trials)| {
         let scores = Sample::new(trials.iter().map(|trial| trial.score as f64));
-        let time = |trial: &Trial| if reached_target(trial) { trial.best_at_s } else { f64::INFINITY };
+        let time = |trial: &Trial| if trial.reached_target() { trial.best_at_s } else { f64::INFINITY };
         let times = args.target.as_ref().map(|_| Sample::new(trials.iter().map(time)));
         Figures {
             contender,
             scores: trials.iter().map(|trial| trial.score).collect(),
             median_score: scores.median(),
             score_interval: scores.interval(),
-            reached_target: times.as_ref().map(|_| trials.iter().filter(|trial| reached_target(trial)).count()),
+            reached_target: times.as_ref().map(|_| trials.iter().filter(|trial| trial.reached_target()).count()),
             median_time_s: times.as_ref().map(Sample::median),
             time_interval_s: times.and_then(|times| times.interval()),
         }

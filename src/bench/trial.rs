@@ -48,6 +48,12 @@ pub(super) struct Trial {
     pub(super) peak_bytes: Option<u64>,
 }
 
+impl Trial {
+    pub(super) fn reached_target(&self) -> bool {
+        self.ended_by == Some(EndedBy::Target)
+    }
+}
+
 fn start(command: &str, dir: &Path, options: &[String]) -> Result<Child, Failure> {
     let spawn = || {
         let mut program = Command::new(std::env::current_exe()?);
@@ -102,7 +108,12 @@ pub(super) async fn run(hunt: &[String], layout: Layout) -> Result<Trial, Failur
 }
 
 /// The options of one seeded hunt that lasts so long.
-pub(super) fn options(puzzle: &str, time: Duration, seed: u64, more: &str) -> Vec<String> {
+pub(super) fn options(puzzle: &str, time: Duration, seed: u64, more: Vec<String>) -> Vec<String> {
     let fixed = [puzzle.to_owned(), format!("--time={}ms", time.as_millis()), format!("--seed={seed}")];
-    fixed.into_iter().chain(more.split_whitespace().map(String::from)).collect()
+    fixed.into_iter().chain(more).collect()
+}
+
+/// Splits an option's value as a shell would, but expands nothing.
+pub(super) fn words(text: &str) -> Result<Vec<String>, Failure> {
+    shlex::split(text).ok_or_else(|| Failure::bad_input(format!("{text:?} has a quotation mark that is not closed")))
 }

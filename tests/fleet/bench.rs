@@ -14,6 +14,22 @@ fn strength_reports_the_median_of_the_games_that_it_saves() {
     scores.sort_by(f64::total_cmp);
     assert_eq!((figures["median_score"].as_f64(), figures["reached_target"].as_u64()), (Some(scores[1]), Some(3)));
     assert_eq!(sandbox.read("runs.csv").lines().filter(|row| row.starts_with("\"--algo=nrpa\",")).count(), 3);
+
+    let rows = sandbox.read("runs.csv");
+    assert!(rows.ends_with(",options-1-seed-3.json\n"));
+    sandbox.run(bench).expect_error(2, "options-1-seed-1.json: it exists already");
+    sandbox.run("bench strength morpion:6T --csv runs.csv").expect(2);
+    assert_eq!(sandbox.read("runs.csv"), rows);
+}
+
+#[test]
+fn quotation_marks_keep_the_words_of_an_option_together() {
+    let sandbox = Sandbox::new();
+    let bench =
+        |with| sandbox.spawn(sandbox.command("bench strength --time 5m --seeds 1 -o best --with").arg(with)).wait();
+    bench("--author 'Ada").expect_error(2, "not closed");
+    bench("--author 'Ada Lovelace' --playouts 1").expect(0);
+    assert_eq!(sandbox.json("best/options-1-seed-1.json")["author"], "Ada Lovelace");
 }
 
 #[test]
@@ -24,7 +40,7 @@ fn independent_hunts_have_seeds_of_their_own_and_the_best_of_them_counts() {
     let alone = |seed: u64| sandbox.hunt(&format!("morpion:5T --playouts 2000 --seed {seed} --json")).expect(0).json();
     let scores = [1, 1 + (1 << 32)].map(|seed| alone(seed)["score"].as_i64());
     assert_ne!(scores[0], scores[1]);
-    assert_eq!(sandbox.json("best/options-2-seed-1.json")["score"].as_i64(), scores[0].max(scores[1]));
+    assert_eq!(sandbox.json("best/options-1-independent-seed-1.json")["score"].as_i64(), scores[0].max(scores[1]));
 }
 
 #[test]
