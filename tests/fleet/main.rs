@@ -13,6 +13,7 @@ mod hooks;
 mod hunting;
 mod liars;
 mod machines;
+mod releases;
 mod security;
 mod steering;
 mod tours;

@@ -11,7 +11,7 @@ use crate::support::{Finished, Sandbox};
 const FOUND: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/results/found");
 
 impl Sandbox {
-    fn check(&self, text: &str) -> Finished {
+    fn check(&self, text: impl AsRef<[u8]>) -> Finished {
         self.write("checked.txt", text);
         // Isolated, and with no packages but the standard library.
         self.spawn(self.program("python3").args(["-I", "-S", "check.py", "checked.txt"])).wait()
@@ -27,7 +27,7 @@ impl Sandbox {
     fn assert_checker_agrees(&self, game: &Path, puzzle: Option<&str>) {
         let game = load_best(game, puzzle.map(|name| catalogue::open(name).unwrap()).as_ref()).unwrap();
         let (variant, score) = (game.puzzle.name().replace("morpion:", ""), game.file.solution().score);
-        assert_eq!(self.check(&self.evidence(&game)).expect(0).stdout, format!("Legal in {variant}: {score} lines\n"));
+        assert_eq!(self.check(self.evidence(&game)).expect(0).stdout, format!("Legal in {variant}: {score} lines\n"));
     }
 }
 
@@ -46,6 +46,17 @@ fn it_accepts_our_best_games_in_every_variant() {
     games.iter().for_each(|game| sandbox.assert_checker_agrees(game, None));
     for puzzle in ["morpion:5T:free", "morpion:5D:free"] {
         sandbox.assert_checker_agrees(&Path::new(FOUND).join("morpion-5D.json"), Some(puzzle));
+    }
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn it_reads_the_text_as_notepad_saves_it() {
+    let sandbox = crate::sandbox();
+    sandbox.run("export game.txt --claim .").expect(0);
+    let text = format!("\u{feff}{}", sandbox.read("solution.txt").replace('\n', "\r\n"));
+    for saved in [text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text.into_bytes()] {
+        assert_eq!(sandbox.check(saved).expect(0).stdout, "Legal in 5T: 2 lines\n");
     }
 }
 
@@ -80,9 +91,9 @@ fn it_names_each_rule_that_is_broken() {
         (&text, second, "move 2 5 3", 2, "cannot be read"),
         (&text, &text, "", 2, "cannot be read"),
     ] {
-        sandbox.check(&game.replace(old, new)).expect_error(code, complaint);
+        sandbox.check(game.replace(old, new)).expect_error(code, complaint);
     }
-    sandbox.check(&free.replace("start 3 0\n", "start 40 0\n")).expect(0);
+    sandbox.check(free.replace("start 3 0\n", "start 40 0\n")).expect(0);
 }
 
 #[test]

@@ -12,9 +12,9 @@ use recordhunt_search::Solution;
 
 use super::*;
 
-/// Written by release 0.1.0, and never to be written again: every later release must open it.
+/// Written in the store's format 1, and never to be written again: every later release must open it.
 fn fixture(file: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/0.1.0").join(file)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(file)
 }
 
 fn outside(found: Found) -> Outside {
@@ -22,7 +22,7 @@ fn outside(found: Found) -> Outside {
 }
 
 #[tokio::test]
-async fn a_folder_of_the_first_release_opens_and_carries_on() {
+async fn a_folder_in_the_first_format_opens_and_carries_on() {
     let dir = tempfile::tempdir().unwrap();
     fs::copy(fixture(DATABASE), dir.path().join(DATABASE)).unwrap();
     let at_rest = Admin::open(dir.path()).await.unwrap();
@@ -55,7 +55,7 @@ async fn a_better_solution_than_a_restored_database_has_is_set_aside() {
 }
 
 #[test]
-fn a_solution_file_of_the_first_release_opens() {
+fn a_solution_file_in_the_first_format_opens() {
     let loaded = recordhunt_results::load_best(&fixture(BEST_FILE), None).unwrap();
     assert!(loaded.file.to_json().contains(r#""seed":"18446744073709551615""#));
 }

@@ -1,0 +1,57 @@
+//! What users and their programs rely on from one release to the next.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::Sandbox;
+
+/// Hunts of every kind of planner, interrupted with tasks open. Never to be written again.
+const STORED: &[u8] = include_bytes!("../../coordinator/tests/fixtures/format-2/hunt.db");
+/// What `status --json` then said of their `hunts`.
+const STATUS: &str = include_str!("../../coordinator/tests/fixtures/format-2/hunts.json");
+
+fn stored_folder() -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("f")).unwrap();
+    sandbox.write("f/hunt.db", STORED);
+    sandbox
+}
+
+fn hunts(status: &Value) -> &[Value] {
+    status["hunts"].as_array().unwrap()
+}
+
+#[test]
+fn a_stored_folder_opens_whole_and_every_hunt_carries_on() {
+    let (sandbox, then) = (stored_folder(), serde_json::from_str::<Vec<Value>>(STATUS).unwrap());
+    let now = sandbox.status("f");
+    assert_eq!(hunts(&now).len(), then.len());
+    for (now, then) in hunts(&now).iter().zip(&then) {
+        then.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&now[field], value, "{field}"));
+        let best = sandbox.run(&format!("top -n 1 --json --dir f --hunt {}", then["name"].as_str().unwrap()));
+        assert_eq!(best.expect(0).json()["score"], then["best"]);
+    }
+
+    let mut coordinator = sandbox.start("resume f --listen 127.0.0.1:0 --dashboard 127.0.0.1:0");
+    coordinator.wait_for_log("Dashboard");
+    let _worker = sandbox.start(&format!("work --dir f --threads {}", then.len()));
+    let has_gone_on = |(now, then): (&Value, &Value)| now["moves"].as_u64() > then["moves"].as_u64();
+    let now = sandbox.wait_for_status("work on every hunt", |now| hunts(now).iter().zip(&then).all(has_gone_on));
+    assert!(hunts(&now).iter().all(|hunt| hunt["warnings"].as_array().unwrap().is_empty()), "{now}");
+    assert_eq!(now["fleet"]["reports_refused"], 0);
+}
+
+#[test]
+fn every_field_of_the_status_is_documented() {
+    let sandbox = stored_folder();
+    let _coordinator = sandbox.serve("f", "");
+    let _worker = sandbox.worker("");
+    let status = sandbox.wait_for_status("a worker", |status| status["workers"][0].is_object());
+    let hunt = &status["hunts"][0];
+    for part in [&status, hunt, &hunt["families"][0], &status["workers"][0], &status["fleet"], &status["coordinator"]] {
+        for field in part.as_object().unwrap().keys() {
+            assert!(include_str!("../../docs/status.md").contains(&format!("`{field}`")), "{field}");
+        }
+    }
+}
