@@ -76,8 +76,9 @@ fn free_starts_are_compared_under_the_best_shift_too() {
     let (cross, free) = letter.split_once("free.json").unwrap();
     assert_says(cross, &["THE SAME", "is our (x + 100, y)", "dots 38 0 0 lines 2 0 0 starting dots 36 0 0"]);
     assert_says(free, &["not the same", "is our (x, y)", "dots 37 1 1 lines 2 0 0 starting dots 35 1 1"]);
-    let verdict = sandbox.run("verify --json free.json").expect(0).json();
-    assert_eq!(verdict["legal_in"], json!(["morpion:5D:free", "morpion:5T:free"]));
+    sandbox.write("strict.json", sandbox.read("free.json").replace("5T:free", "5D:free"));
+    let verdict = sandbox.run("verify --json strict.json").expect(1).json();
+    assert_eq!(verdict["legal_in"], json!(["morpion:5T:free"]));
     sandbox.run("export game.txt --claim cross --known free.json").expect_error(1, "not the cross");
     assert!(!sandbox.path("cross").exists() && !sandbox.path("claim/solution.msr").exists());
 }
