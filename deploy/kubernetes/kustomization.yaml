@@ -14,4 +14,4 @@ images:
   # Where you have pushed the image of deploy/Dockerfile.
   - name: recordhunt
     newName: registry.example.com/recordhunt
-    newTag: 0.1.0
+    newTag: 0.2.0
