@@ -40,8 +40,11 @@ impl Error {
         Error::failed("the coordinator has stopped")
     }
 
-    /// Puts what is at fault before the message.
+    /// Puts what is at fault before the message, unless that begins with it.
     pub(crate) fn about(self, subject: impl Display) -> Self {
+        if self.message.starts_with(&format!("{subject} ")) {
+            return self;
+        }
         Error { message: format!("{subject}: {}", self.message), ..self }
     }
 }

@@ -264,7 +264,9 @@ impl Reader<'_> {
             (Some(Ok(own)), _) => Some(own),
             // The user's word for the puzzle stands in for a name that we do not know.
             (Some(Err(_)), Some(_)) => None,
-            (Some(Err(cause)), None) => return Err(at_field(json, "puzzle", format!("{cause}; give --puzzle"))),
+            (Some(Err(cause)), None) => {
+                return Err(at_field(json, "puzzle", format!("{cause}; to name its puzzle yourself, give --puzzle")));
+            }
             (None, Some(named)) => Some(Arc::clone(named)),
             (None, None) => return Err(Error(format!("line {line}: the JSON names no puzzle; give --puzzle"))),
         };

@@ -1,4 +1,4 @@
-//! The figure to beat, and how a score stands against it, in the same words wherever it is shown.
+//! The record to beat, and how a score stands against it, in the same words wherever it is shown.
 
 use recordhunt_rules::{Puzzle, Record};
 use recordhunt_search::{Better, Score};

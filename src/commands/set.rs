@@ -98,9 +98,10 @@ impl Args {
 
 /// `morpion-5T: running, weight 3, 10m00s left, until 170, record 178`
 fn line(hunt: &HuntStatus) -> String {
+    let goes_on = hunt.is_unfinished();
     let terms = [
-        hunt.time_left_s.map(|left| format!(", {} left", seconds(left))),
-        hunt.playouts_left.map(|left| format!(", {} playouts left", rounded(left as f64))),
+        hunt.time_left_s.filter(|_| goes_on).map(|left| format!(", {} left", seconds(left))),
+        hunt.playouts_left.filter(|_| goes_on).map(|left| format!(", {} playouts left", rounded(left as f64))),
         hunt.target.map(|target| format!(", until {target}")),
         hunt.known_record.map(|record| format!(", record {record}")),
     ];

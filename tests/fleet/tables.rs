@@ -43,7 +43,7 @@ fn a_mistake_in_one_puzzle_adds_none() {
     sandbox.hunt("--dir f").expect_error(2, "PUZZLE");
     assert!(!sandbox.path("f").exists());
     let _coordinator = sandbox.serve("f", "");
-    sandbox.run("add morpion:5T camel:9x9 --target record --dir f").expect_error(2, "camel:9x9 has no known record");
+    sandbox.run("add morpion:5T camel:9x9 --target record --dir f").expect_error(2, "error: camel:9x9 has no known");
     assert!(column(&sandbox.status("f"), "name").is_empty());
     let added = sandbox.run("add knight:11..50x11..35:uncrossed --dir f").expect(0);
     assert_eq!(added.stdout.lines().count(), 1000);
