@@ -1,7 +1,10 @@
 //! Work on masks, which AVX-512 speeds up with no code of its own: it has one instruction for any logic of three.
+//!
+//! Other work on lanes takes a [`Chosen`] kernel, so that it is not compiled a third time.
 
 use recordhunt_search::Kernel;
 
+use super::Chosen;
 #[cfg(target_arch = "x86_64")]
 use super::{Avx2, avx512::Avx512};
 
@@ -9,22 +12,16 @@ use super::{Avx2, avx512::Avx512};
 pub(crate) enum Widest {
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512, Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    Portable,
+    Narrower(Chosen),
 }
 
 impl Widest {
     pub(crate) fn new(kernel: Kernel) -> Self {
-        match kernel {
-            #[cfg(target_arch = "x86_64")]
-            Kernel::Auto | Kernel::Avx2 => match (Avx512::detect(kernel), Avx2::detect(kernel)) {
-                (Some(avx512), Some(avx2)) => Widest::Avx512(avx512, avx2),
-                (None, Some(avx2)) => Widest::Avx2(avx2),
-                (_, None) => Widest::Portable,
-            },
-            _ => Widest::Portable,
+        #[cfg(target_arch = "x86_64")]
+        if let (Some(avx512), Some(avx2)) = (Avx512::detect(kernel), Avx2::detect(kernel)) {
+            return Widest::Avx512(avx512, avx2);
         }
+        Widest::Narrower(Chosen::new(kernel))
     }
 }
 
@@ -37,15 +34,7 @@ macro_rules! with_widest {
                 #[inline(always)]
                 || $body,
             ),
-            #[cfg(target_arch = "x86_64")]
-            $crate::kernel::Widest::Avx2($lanes) => $lanes.run(
-                #[inline(always)]
-                || $body,
-            ),
-            $crate::kernel::Widest::Portable => {
-                let $lanes = $crate::kernel::Portable;
-                $body
-            }
+            $crate::kernel::Widest::Narrower(chosen) => $crate::kernel::with_lanes!(chosen, |$lanes| $body),
         }
     };
 }

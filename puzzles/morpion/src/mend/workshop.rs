@@ -1,5 +1,7 @@
 //! Gathers parents, and hands the children of their brood to the search one by one.
 
+use std::cmp::Reverse;
+
 use recordhunt_search::anneal::{Neighbourhood, Proposal};
 use recordhunt_search::{Merit, Outcome, Rng};
 
@@ -61,18 +63,19 @@ impl Mend {
             Patience { choices: self.choices, dots: brood.parents.iter().map(needed).min().unwrap_or_default() };
         let (children, work) = self.breed(brood, Some(self.damage), patience, rng);
         let rated = |child: Child| (child, self.merit(child.score, child.digest, brood.parent_of(child.number).origin));
-        let mut children: Vec<(Child, Merit)> = children.into_iter().map(rated).collect();
+        let children = children.into_iter().map(rated);
         if workshop.visiting {
             // The archive keeps one child of each key, and visits the newest first. So the most appealing come last.
-            children
-                .sort_unstable_by_key(|&(child, merit)| (child.digest.key, -self.appeal(child, merit), child.number));
-            children.dedup_by_key(|(child, _)| child.digest.key);
-            children.sort_by_key(|&(child, merit)| -self.appeal(child, merit));
-            waiting.resize(CHILDREN - children.len(), None);
-            waiting.extend(children.into_iter().map(Some));
+            let mut ranked: Vec<_> =
+                children.map(|(child, merit)| (Reverse(self.appeal(child, merit)), child, merit)).collect();
+            ranked.sort_unstable_by_key(|&(rank, child, _)| (child.digest.key, rank, child.number));
+            ranked.dedup_by_key(|(_, child, _)| child.digest.key);
+            ranked.sort_by_key(|&(rank, ..)| rank);
+            waiting.resize(CHILDREN - ranked.len(), None);
+            waiting.extend(ranked.into_iter().map(|(_, child, merit)| Some((child, merit))));
         } else {
             waiting.resize(CHILDREN, None);
-            children.into_iter().for_each(|(child, merit)| waiting[child.number] = Some((child, merit)));
+            children.for_each(|(child, merit)| waiting[child.number] = Some((child, merit)));
         }
         workshop.bred = true;
         work / WORK_PER_MOVE
