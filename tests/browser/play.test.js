@@ -147,6 +147,7 @@ test("puzzles are played by hand", async (t) => {
     await play(page, "row 0, column 0");
     await shows(page, "#status.stuck", "Stuck at 4 of 100 cells. Undo to go back.");
     await press(page, "Undo");
+    await shows(page, "#score", "3 cells");
     await play(page, "row 4, column 2");
     await page.getByRole("combobox").selectOption("mc");
     await press(page, "Solve from here");

@@ -29,7 +29,8 @@ fn a_table_is_hunted_beside_the_users_records_and_can_be_given_more_time() {
 
     let idle = sandbox.run("resume f --json").expect_error(0, "`recordhunt set --all --time 1h --dir f`");
     assert_eq!(lines(&idle).len(), 4);
-    sandbox.run("set --all --time 200ms --dir f").expect(0);
+    let amended = sandbox.run("set --all --time 200ms --dir f").expect(0).stdout;
+    assert_eq!(amended.matches(" left").count(), 2, "the two proved hunts have no time left: {amended}");
     assert_eq!(lines(&sandbox.run("resume f --json").expect(0)).len(), 2);
     let again = sandbox.status("f")["hunts"][3].take();
     assert!(again["time_used_s"].as_f64() >= Some(0.5) && again["record_holder"] == "Ada", "{again}");
